@@ -6,7 +6,7 @@ import numpy as np
 
 from game.crater.setup import Setup
 from game.ecosystem import chronicle, interventions
-from game.ecosystem.genetics.genome import GENE_RANGE, GENES, genes_with
+from game.ecosystem.genes.genome import GENE_RANGE, GENES, genes_with
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.recipes import ready_made
 from game.ecosystem.rules import Rules

@@ -10,7 +10,7 @@ import numpy as np
 
 from game.app.application import App
 from game.ecosystem import interventions, recipes
-from game.ecosystem.genetics.traits import TRAIT_KEYS
+from game.ecosystem.evolution.traits import TRAIT_KEYS
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.scene import SandboxScene
 from oe.mods.catalogue import load_catalogue

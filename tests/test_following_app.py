@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from game.ecosystem import recipes
-from game.ecosystem.genetics.genome import GENES
-from game.ecosystem.genetics.traits import TRAIT_KEYS
+from game.ecosystem.evolution.traits import TRAIT_KEYS
+from game.ecosystem.genes.genome import GENES
 from game.ecosystem.rules import ClimateChange
 from game.scenes.sandbox import graphs, inspector
 from game.scenes.sandbox.history.colouring import RAMP

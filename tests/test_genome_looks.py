@@ -5,9 +5,9 @@ import pytest
 
 from game.ecosystem import climate, reports
 from game.ecosystem import components as c
-from game.ecosystem.genetics.expression import express
-from game.ecosystem.genetics.genome import PLANT_GENES, SIZE, genes_with
-from game.ecosystem.genetics.plant_expression import express_plant
+from game.ecosystem.genes.expression import express
+from game.ecosystem.genes.genome import PLANT_GENES, SIZE, genes_with
+from game.ecosystem.genes.plant_expression import express_plant
 from game.ecosystem.species import measured_part
 from game.scenes.sandbox.animated_model import AnimatedModel
 from game.scenes.sandbox.proportions import Proportions, furred

@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from game.ecosystem import interventions, tables, world_file
-from game.ecosystem.genetics.genome import GENES
-from game.ecosystem.genetics.traits import TRAIT_KEYS
+from game.ecosystem.evolution.traits import TRAIT_KEYS
+from game.ecosystem.genes.genome import GENES
 from game.ecosystem.life_stories import DeathWatch
 from game.ecosystem.prospects import release_warnings
 from game.ecosystem.skipping import Skip

@@ -8,7 +8,7 @@ from game.crater.models import stem_hulls, stem_radius
 from game.ecosystem import climate, rates
 from game.ecosystem import components as c
 from game.ecosystem.components import BODY_TYPES, NODE_KINDS, PLANT_TYPES, TRANSFER_METHODS
-from game.ecosystem.genetics.expression import GENE_ORGANS
+from game.ecosystem.genes.expression import GENE_ORGANS
 from game.ecosystem.gesture_orders import fill_reach
 from game.ecosystem.wounds import fighting_figures
 from oe.blueprint.behaviour import QUARRIES, Node

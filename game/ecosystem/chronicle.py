@@ -3,8 +3,8 @@
 import numpy as np
 
 from game.ecosystem.components import MOST_SPECIES
-from game.ecosystem.genetics import speciation
-from game.ecosystem.genetics.traits import (
+from game.ecosystem.evolution import speciation
+from game.ecosystem.evolution.traits import (
     FIRST_GENE,
     FIRST_PLANT_GENE,
     TRAITS,

@@ -43,7 +43,7 @@ def local_warmth(altitude: Array, light: Array, lava: Array, glow: Array) -> Arr
 
 def growth_at(temperature: Array) -> Array:
     """How fast plants grow, against their best."""
-    return np.interp(temperature, *np.transpose(GROWING))
+    return np.asarray(np.interp(temperature, *np.transpose(GROWING)))
 
 
 def is_warm_blooded(has_lungs: bool, surface: float, basal: float) -> bool:

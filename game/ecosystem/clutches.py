@@ -18,7 +18,7 @@ SHELLS_LIE = 15.0  # seconds
 # The mother's columns from which her young are bred, as they were when she laid.
 FROM_MOTHER = (
     *("id", "species", "strain", "caste", "body_type", "generation", "genes", "size", "place", "element"),
-    *("due", "sire", "sire_strain", "sire_generation", "sire_genes", "mutant_brood", "irradiated"),
+    *("due", "sire", "sire_strain", "sire_generation", "sire_genes", "mutant_brood", "irradiated", "provision"),
 )
 CLUTCHES = Component(  # One row for the eggs of each laying.
     "clutches",

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.ecosystem.genetics.genome import GENES, ORGAN_GENES, PLANT_GENES
+from game.ecosystem.genes.genome import GENES, ORGAN_GENES, PLANT_GENES
 from oe.blueprint.behaviour import KINDS, MOST_INPUTS, MOST_NODES, MOST_PLUGGED, MOST_TIMERS, QUARRIES
 from oe.core.arrays import Array
 from oe.core.world import Column, Component, boolean, integer, reference, vector
@@ -110,7 +110,6 @@ ANATOMY = (
 ADULT = {f"adult_{name}": BODY_TYPES.columns[name] for name in (*ANATOMY, "speeds", "powers", "cycles")} | {
     "adult_scale": Column("Its `size` gene, against its body type's"),
     "deepest": Column("The deepest water that it will enter, unless it lives in water", "m"),
-    "spoiling": Column("The joules that turf or a plant loses for each that it eats"),
     "boldness": Column("A threat seems this many times as far off as it is"),
     "coat": Column("The mean colour of its coat: red, green and blue", shape=(3,)),
     "fur": Column("The length of its fur or feathers times their density, against the thickness of its flesh"),
@@ -147,6 +146,7 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     # Its physiology.
     **METABOLISM,
     **STAMINA,
+    spoiling=Column("The joules that turf or a plant loses for each that it eats"),
     hunger=Column("From 0, with every store full, to 1"),
     health=Column("From 1 to 0, which kills"),
     pain=Column("From 0 to 1"),
@@ -211,6 +211,7 @@ ANIMALS = Component(  # The living and their carcasses, in order of birth.
     # Breeding.
     can_breed=boolean("Whether it could breed now"),
     due=Column("When its young will be born, or 0", "s"),
+    provision=Column("How well those young are provided for, from 0 to 1, by how fed it was as it conceived"),
     **_SIRE,
     mutant_brood=integer("0, or if the young will have a new body, one more than the element that it is bred for"),
     shedding=integer("The bit of TRANSFER_METHODS by which it is releasing gametes, or 0"),

@@ -9,10 +9,10 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.body_types import BodyType
 from game.ecosystem.components import ANIMALS, GAMETES, PLANTS
-from game.ecosystem.genetics import inheritance
-from game.ecosystem.genetics.expression import working_genes
-from game.ecosystem.genetics.genome import PLANT_SPREADS, SPREADS
-from game.ecosystem.genetics.phenotypes import develop_plants
+from game.ecosystem.evolution.phenotypes import develop_plants
+from game.ecosystem.genes import inheritance
+from game.ecosystem.genes.expression import working_genes
+from game.ecosystem.genes.genome import PLANT_SPREADS, SPREADS
 from game.ecosystem.job_queue import MutationJob
 from game.ecosystem.rules import Rules
 from game.ecosystem.species import SpeciesRegistry
@@ -61,6 +61,13 @@ def new_animals(
     rows["heading"] = rows["wander_heading"] = rng.uniform(-np.pi, np.pi, len(rows)) * ~adults["planar"]
     rows["action"], rows["chosen_node"] = c.REST, -1
     return rows
+
+
+def _provide(young: Table, adults: Table, share: float) -> None:
+    """Leave the young of a hungry mother only a share of a newborn's stores, its flesh included."""
+    young["sugar"] *= share
+    young["fat"] *= share
+    young["wasted"] = (1 - share) * adults["flesh_capacity"] * young["stature"] ** rates.RATE_SCALING
 
 
 def spreads_of(registry: SpeciesRegistry, strain: int) -> Array:
@@ -121,6 +128,7 @@ class Breeding(NamedTuple):
         shares = shares if shares.any() else shares + 1
         drawn_castes = rng.choice(len(shares), body_type["brood"], p=shares / shares.sum())
         young = new_animals(registry, strain, drawn_castes, body_type["newborn"], rng)
+        _provide(young, registry.body_types[registry.body_type_rows(young)], float(mother["provision"]))
         genes = inheritance.crossed(mother["genes"], mother["sire_genes"], len(young), rng)
         spreads, irradiated = spreads_of(registry, strain), bool(mother["irradiated"])
         young["genes"] = inheritance.mutated(genes, spreads, self.rules.mutation, rng, irradiated)

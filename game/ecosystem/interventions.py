@@ -9,7 +9,7 @@ import numpy as np
 
 from game.ecosystem import chronicle, heredity
 from game.ecosystem import components as c
-from game.ecosystem.genetics.traits import TRAITS
+from game.ecosystem.evolution.traits import TRAITS
 from game.ecosystem.placing import ReleaseSite
 from game.ecosystem.reports import members_traits
 from game.ecosystem.rules import ClimateChange

@@ -11,10 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.ecosystem import profile_cache
+from game.ecosystem import profile_cache, slopes
 from game.ecosystem.body_types import BodyType, as_female, make_body_type
-from game.ecosystem.genetics import slopes
-from game.ecosystem.genetics.expression import express
+from game.ecosystem.genes.expression import express
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.body.sizing import check_size
@@ -209,7 +208,8 @@ def _measure_strain(job: StrainJob) -> Answers:
         trials = profile_job_of(body := express(caste, np.array(job.genes)), job.conditions)
         if trials not in profiles:
             answers[trials] = profiles[trials] = _profile(trials)
-            answers[anatomy] = _anatomy_slopes(anatomy := AnatomyJob.of(caste, job.genes))
+            anatomy = AnatomyJob.of(caste, job.genes)
+            answers[anatomy] = _anatomy_slopes(anatomy)
         body_types.append(make_body_type(body, profiles[trials]))
         answers[BodyTypeJob(body, job.conditions)] = body_types[-1]
     return answers | {job: body_types}
@@ -226,7 +226,7 @@ def _gait_slopes(job: SlopesJob, run: Mapper) -> Answers:
     body = wild_castes(castes.with_active(job.blueprint))[0]
     design = slopes.gait_design(body)
     try:
-        trials = [profile_job_of(express(body, genes), job.conditions) for genes in job.genes * np.exp(design)]
+        trials = [profile_job_of(express(body, genes), job.conditions) for genes in np.exp(design) * job.genes]
     except InputError:  # It has grown or shrunk to the limit of what the physics takes.
         return {}
     bodies, label = [trial.body for trial in trials], repr(trials[0].conditions)

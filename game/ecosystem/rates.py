@@ -10,10 +10,12 @@ WORK_SHARE = 0.03  # No animal is on the move all day. What is seen of its work 
 LIFE_DAYS, GROWING_DAYS, GESTATION_DAYS, ROTTING_DAYS = 40.0, 7.0, 4.0, 8.0
 MEAL_DAYS, BITE_DAYS, PAIN_DAYS = 0.2, 0.04, 0.3  # to fill a gut, between bites, and for pain to fade
 RATE_SCALING = 2.25  # An animal's rates and stores go with its stature to this power, which is Kleiber's law.
-FED_ENOUGH = 0.4  # An animal is content when its hunger is below this, and a young hunter breeds only then.
-# Any other young adult breeds below the first hunger, and with age the limit rises to the second. If they waited until
-# they were fed, a herd at the limit of its food would stop breeding and die of age, and nothing would be selected.
-GRAZER_BREEDS, ELDER_BREEDS = 0.85, 0.9
+FED_ENOUGH = 0.4  # An animal is content when its hunger is below this, and a hunter breeds only then.
+OLD_AGE_ALLOWANCE = 0.45  # Age adds up to this much to that limit, or in lean years none would breed before dying.
+# Any other breeds until it has burnt this share of its flesh, and if it is hungry its young start with less, down to
+# the second share. If it waited to be fed, a herd at the limit of its food would die of age, with nothing selected.
+TOO_THIN, LEAST_PROVISION = 0.6, 0.15
+STUNTED = 0.25  # The pace at which the young grow while they are starving.
 GRIP = 3.0  # m/s2. About the hardest that a runner in Bullet speeds up, brakes or corners.
 SIGHT, SMELL, TOUCH = 12.0, 9.0, 0.9  # The ranges of the senses, in body sizes.
 STRIKE_DAYS = 0.035  # How long a far animal's lunge or kick lasts.
@@ -24,9 +26,10 @@ LARGEST_PREY, SMALLEST_PREY, LARGEST_GULP, HEAVIEST_HELD = 2.5, 0.002, 0.05, 2.0
 FIDGET_OFFSET = 3.7  # Moments between the fidgets of one animal and those of the next.
 FORAGE, FORAGE_DAYS = 4.0, 5.0  # The richest turf or plankton grows this many W/m2, and this many days' growth stands.
 FORAGE_CELL, TURF_HEIGHT = 8.0, 0.12  # metres
-# A small eater takes only the tenderest shoots and spoils the rest, or the island would feed millions of mice. An eater
-# of this resting burn and size spoils none. Smaller ones are more numerous only by this power of their smallness.
-THRIFTY_BASAL, THRIFTY_SIZE, CROWDING = 150.0, 2.0, 0.8
+# A small eater takes only the tenderest shoots and spoils the rest, or the island would feed millions of mice. One that
+# burns the first of these watts at rest spoils none, and a smaller one spoils by this power of its smallness. However
+# small it is, it takes from the ground as if it burnt the last.
+THRIFTY_BASAL, SPOILING, LEAST_BASAL = 150.0, 0.44, 1.0
 LEAF_ENERGY = 2e6  # J/m2
 FRUIT_SHARE, WOOD_COST = 0.3, 1.5  # A crop of fruit, and growing up, against the energy in all a plant's leaves.
 PLANT_DAYS, WITHERING_DAYS = 200.0, 6.0  # The life of a plant 1 m high, and how long one lasts with no income.

@@ -9,7 +9,7 @@ from msgspec import Meta, field
 
 from game.crater.courses import REEF_SIZE
 from game.crater.setup import Setup
-from game.ecosystem.genetics.genome import GENE_RANGE, genes_with
+from game.ecosystem.genes.genome import GENE_RANGE, genes_with
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.rules import ClimateChange, Rules
 from game.ecosystem.sandbox import Sandbox

@@ -6,7 +6,7 @@ import numpy as np
 from msgspec import Meta
 
 from game.ecosystem.components import ANIMALS, DEATHS, REMOVED
-from game.ecosystem.genetics.traits import TRAITS
+from game.ecosystem.evolution.traits import TRAITS
 from game.ecosystem.species import Count, Seconds
 from oe.blueprint.caste import MOST_CASTES
 from oe.blueprint.parameters import Record

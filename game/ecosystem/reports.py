@@ -5,9 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from game.ecosystem.genetics.expression import express
-from game.ecosystem.genetics.plant_expression import express_plant
-from game.ecosystem.genetics.traits import (
+from game.ecosystem.evolution.traits import (
     FIRST_GENE,
     FIRST_PLANT_GENE,
     TRAIT_KEYS,
@@ -16,6 +14,8 @@ from game.ecosystem.genetics.traits import (
     plant_traits,
     traits_shown,
 )
+from game.ecosystem.genes.expression import express
+from game.ecosystem.genes.plant_expression import express_plant
 from game.ecosystem.sandbox import Sandbox
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
@@ -90,7 +90,8 @@ def _species_summary(sandbox: Sandbox, species: int) -> dict[str, Any]:
         by_caste = {body.caste.name: int(tally["births"][k]) for k, body in enumerate(wild_castes(kind.founder))}
         figures |= {"births": int(tally["births"].sum()), "deaths": sandbox.records.deaths(species)}
         figures |= {"alive": len(members), "max_generation": int(tally["max_generation"]), "births_by_caste": by_caste}
-    columns = {"founder": kind.traits, **dict(zip(("mean", "sd"), trait_statistics(sandbox, species), strict=True))}
-    shown = traits_shown(registry, species)
-    traits = {TRAIT_KEYS[k]: {name: float(values[k]) for name, values in columns.items()} for k in shown}
+    (means, deviations), shown = trait_statistics(sandbox, species), traits_shown(registry, species)
+    traits = {
+        TRAIT_KEYS[k]: {"founder": kind.traits[k], "mean": float(means[k]), "sd": float(deviations[k])} for k in shown
+    }
     return figures | {"parent": None if kind.parent is None else registry.species[kind.parent].name, "traits": traits}

@@ -11,11 +11,11 @@ from game.crater.setup import Setup
 from game.ecosystem import chronicle, climate, clutches, heredity, rates
 from game.ecosystem import components as c
 from game.ecosystem.components import ANIMALS, GAMETES, PLANTS, STATE
-from game.ecosystem.genetics import inheritance
-from game.ecosystem.genetics.calibration import calibrate
-from game.ecosystem.genetics.genome import PLANT_GENES
-from game.ecosystem.genetics.phenotypes import develop, develop_plants
-from game.ecosystem.genetics.traits import founder_traits
+from game.ecosystem.evolution.calibration import calibrate
+from game.ecosystem.evolution.phenotypes import develop, develop_plants
+from game.ecosystem.evolution.traits import founder_traits
+from game.ecosystem.genes import inheritance
+from game.ecosystem.genes.genome import PLANT_GENES
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.nearby import NearAnimals
 from game.ecosystem.pasture import Pasture

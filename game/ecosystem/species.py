@@ -8,10 +8,10 @@ from msgspec import Meta
 
 from game.ecosystem.body_types import BodyType, plant_type_row
 from game.ecosystem.components import BODY_TYPES, MOST_SPECIES, PLANT_TYPES
-from game.ecosystem.genetics.expression import express, working_genes
-from game.ecosystem.genetics.genome import FUR, GENE_RANGE, GENES, IS_SHAPE
-from game.ecosystem.genetics.slopes import GAIT_SLOPES, froude_slopes
+from game.ecosystem.genes.expression import express, working_genes
+from game.ecosystem.genes.genome import FUR, GENE_RANGE, GENES, IS_SHAPE
 from game.ecosystem.job_queue import JobQueue, SlopesJob, StrainJob, profile_job_of
+from game.ecosystem.slopes import GAIT_SLOPES, froude_slopes
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.caste import MOST_CASTES

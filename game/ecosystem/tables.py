@@ -4,7 +4,7 @@ import csv
 import io
 from collections.abc import Iterable, Sequence
 
-from game.ecosystem.genetics.traits import TRAIT_KEYS, animal_traits, plant_traits, traits_shown
+from game.ecosystem.evolution.traits import TRAIT_KEYS, animal_traits, plant_traits, traits_shown
 from game.ecosystem.sandbox import Sandbox
 
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")  # A spreadsheet would work out a cell that starts with one of these.

@@ -17,13 +17,13 @@ from game.ecosystem import world_upgrade
 from game.ecosystem.body_types import MOST_YOUNG
 from game.ecosystem.clutches import CLUTCHES
 from game.ecosystem.components import ANIMALS, GAMETES, MOST_SPECIES, PLANTS
-from game.ecosystem.genetics.genome import GENES
-from game.ecosystem.genetics.slopes import GAIT_SLOPES
-from game.ecosystem.genetics.traits import TRAITS
+from game.ecosystem.evolution.traits import TRAITS
+from game.ecosystem.genes.genome import GENES
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.records import CENSUS, LINEAGE, MOST_EVENTS, TALLIES, Event
 from game.ecosystem.rules import ClimateChange, Rules
 from game.ecosystem.sandbox import SAVED_GRIDS, Sandbox
+from game.ecosystem.slopes import GAIT_SLOPES
 from game.ecosystem.species import FOUNDERS, Calibration, Count, Genes, Seconds, Slopes, Species, Strain
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.formats import creature_file

@@ -3,8 +3,8 @@
 import numpy as np
 
 from game.ecosystem.components import ADULT, ANIMALS, GROWN_PLANT
-from game.ecosystem.genetics.genome import ORGAN_GENES
-from game.ecosystem.genetics.traits import TRAIT_KEYS, founder_traits
+from game.ecosystem.evolution.traits import TRAIT_KEYS, founder_traits
+from game.ecosystem.genes.genome import ORGAN_GENES
 from game.ecosystem.records import TALLIES
 from game.ecosystem.sandbox import Sandbox
 from oe.blueprint.caste import MOST_CASTES
@@ -59,10 +59,10 @@ ADDED_IN_VERSION_4 = {
     "animals": (
         *ADULT,
         *("mother", "father", "born", "died", "scale", "seed_genes"),
-        *("temperature", "warming", "exposure", "chill", "protected", "irradiated"),
+        *("temperature", "warming", "exposure", "chill", "protected", "irradiated", "spoiling", "provision"),
     ),
     "plants": ("genes", *GROWN_PLANT),
-    "clutches": ("irradiated",),
+    "clutches": ("irradiated", "provision"),
     "census": ("deviations", "ranges", "histograms"),
 }
 OLD_TRAITS = ("lungs", "gills", "heart", "gut", "filters", "mass_kg", "top_speed_m_s", "generation")
@@ -80,7 +80,7 @@ def fill_new_columns(table: Table, component: Component, stored: Array, version:
     filled = set(ADDED_IN_VERSION_4.get(component.name, ()))
     if component == ANIMALS:
         filled |= {*ADDED_IN_VERSION_2 * (version < 2), *ADDED_TO_ANIMALS * (version < 3)}
-    for name in {*LENGTHENED, "seed_genes"} & set(component.columns):
+    for name in {*LENGTHENED, "seed_genes", "spoiling", "provision"} & set(component.columns):
         table[name] = 1
         if name in LENGTHENED and stored.ndim == 1 and name in (stored.dtype.names or ()):
             old, places = stored[name], LENGTHENED[name]
@@ -110,7 +110,8 @@ def add_genomes(sandbox: Sandbox) -> None:
         records.census["traits"][np.ix_(counted, unknown)] = traits[unknown]
         tallies["means"][k], began = traits, 0.0
         if len(counts := records.census[counted]):
-            tallies["means"][k], tallies["last_seen"][k], began = counts["traits"][-1], *counts["time"][[-1, 0]]
+            tallies["means"][k], tallies["last_seen"][k] = counts["traits"][-1], counts["time"][-1]
+            began = counts["time"][0]
         alive = (sandbox.living["species"] == k).sum() + (sandbox.plants["species"] == k).sum()
         tallies["alive"][k], tallies["reported"][k] = alive, tallies["means"][k]
         registry.species[k] = kind.changed(traits=tuple(traits.tolist()), began=max(float(began), 0.0))

@@ -106,7 +106,7 @@ def measure_gaits(job: ProfileJob, world: World) -> LocomotionProfile:
 def measure_paces(job: ProfileJob) -> Array:
     """A body's speeds and then its powers, by element and then from CRUISE to SPRINT."""
     gaits = measure_gaits(job, rigged(job.body)).gaits
-    return np.moveaxis([[(gait.speed, gait.power) for gait in paces[CRUISE:]] for paces in gaits], 2, 0)
+    return np.array([[(gait.speed, gait.power) for gait in paces[CRUISE:]] for paces in gaits]).transpose(2, 0, 1)
 
 
 def measure_gestures(job: ProfileJob, world: World, profile: LocomotionProfile) -> LocomotionProfile:

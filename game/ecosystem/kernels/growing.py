@@ -6,7 +6,7 @@ import numpy as np
 
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
-from game.ecosystem.genetics.genome import PLANT_GENES
+from game.ecosystem.genes.genome import PLANT_GENES
 from game.ecosystem.kernels import rng
 from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.places import BOUNDS, cell_of, floor_at, patch_of

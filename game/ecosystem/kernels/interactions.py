@@ -4,9 +4,10 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels.compiling import kernel
+from game.ecosystem.kernels.grazing import forage_at
 from game.ecosystem.kernels.places import floor_at, patch_of
 from game.ecosystem.kernels.reach import fruit_in_reach, is_at_food
-from game.ecosystem.kernels.senses import browse, can_scavenge, forage_at, palatability
+from game.ecosystem.kernels.senses import browse, can_scavenge, palatability
 from oe.core.arrays import Table
 from oe.core.vectors import Row
 from oe.physiology.components import MEAT, VEGETATION

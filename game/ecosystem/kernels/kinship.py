@@ -2,7 +2,7 @@
 
 import math
 
-from game.ecosystem.genetics.genome import KINSHIP_WEIGHTS
+from game.ecosystem.genes.genome import KINSHIP_WEIGHTS
 from game.ecosystem.kernels.compiling import kernel
 from oe.core.arrays import Array
 from oe.core.vectors import Row

@@ -8,7 +8,7 @@ from game.ecosystem.kernels.places import distance
 from game.ecosystem.kernels.senses import FEW, GAMETES, LIVING, SIRES, Surroundings, group_of
 from game.ecosystem.kernels.spatial_index import AWAY, ROW, nearest
 from oe.core.elements import WATER
-from oe.core.vectors import Row
+from oe.core.vectors import Row, clamp
 
 TOUCHING, SPRAY_IN_AIR, SPRAY_IN_WATER, DEPOSITING = 0.8, 1.5, 4.0, 4.0  # Ranges, in the pair's mean size.
 GAMETE_SEARCH = 40  # in the female's adult size
@@ -73,6 +73,7 @@ def _seek_fertilisation(scene: Surroundings, dam: Row, body: Row, state: Row) ->
 @kernel
 def _conceive(dam: Row, body: Row, state: Row, sire: int, strain: int, generation: int, genes: Row) -> None:
     dam.can_breed, dam.due = False, state.time + rates.GESTATION_DAYS * body.day_length
+    dam.provision = 1.0 if body.hunts else clamp((1 - dam.hunger) / (1 - rates.FED_ENOUGH), rates.LEAST_PROVISION, 1.0)
     dam.sire, dam.sire_strain, dam.sire_generation = sire, strain, generation
     for k in range(len(genes)):
         dam.sire_genes[k] = genes[k]

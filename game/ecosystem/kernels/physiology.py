@@ -4,7 +4,7 @@ import math
 
 from game.ecosystem import components as c
 from game.ecosystem import rates
-from game.ecosystem.genetics import genome
+from game.ecosystem.genes import genome
 from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.warmth import feel_weather
 from oe.core.vectors import Row, clamp
@@ -36,6 +36,8 @@ def update_body(animal: Row, body: Row, state: Row) -> None:
     animal.lit_area, animal.plant_upkeep = body.lit_area * scale, body.plant_upkeep * scale
     animal.circulation = animal.adult_circulation * _gene(animal, state, genome.HEART) * scale
     animal.filtering, animal.poisoning = body.filtering * _gene(animal, state, genome.FILTERS), body.poisoning
+    basal = animal.basal + 1e-30
+    animal.spoiling = max((rates.THRIFTY_BASAL / basal) ** rates.SPOILING, rates.LEAST_BASAL / basal, 1.0)
     if animal.protected:
         animal.sugar, animal.fat, animal.wasted = animal.sugar_capacity, animal.fat_capacity, 0.0
     animal.least_oxygen, stored = body.least_oxygen, animal.sugar + animal.fat - animal.wasted
@@ -43,10 +45,12 @@ def update_body(animal: Row, body: Row, state: Row) -> None:
         animal.yields[food] = min(animal.adult_yields[food], 1.0)
         stored += animal.gut[food] * animal.yields[food]
     animal.hunger = clamp(1 - stored / (animal.sugar_capacity + animal.fat_capacity), 0.0, 1.0) * body.mortal
-    young = rates.FED_ENOUGH if body.hunts else rates.GRAZER_BREEDS
-    enough = young + (rates.ELDER_BREEDS - young) * animal.age / animal.lifespan
+    if body.hunts:
+        fit = animal.hunger < rates.FED_ENOUGH + rates.OLD_AGE_ALLOWANCE * animal.age / animal.lifespan
+    else:
+        fit = animal.wasted < rates.TOO_THIN * animal.flesh_capacity
     grown = animal.stature >= 1 and not animal.due and bool(body.male | body.female)
-    animal.can_breed = grown and animal.hunger < enough and body.fertile
+    animal.can_breed = grown and fit and body.fertile
 
 
 @kernel
@@ -100,18 +104,18 @@ def _gestate(animal: Row, body: Row, days: float) -> float:
     if not animal.due:
         return 0.0
     stores = animal.flesh_capacity + animal.sugar_capacity + rates.NEWBORN_FAT * animal.fat_capacity
-    return float(body.brood * stores * body.newborn**rates.RATE_SCALING * days / rates.GESTATION_DAYS)
+    return float(
+        animal.provision * body.brood * stores * body.newborn**rates.RATE_SCALING * days / rates.GESTATION_DAYS
+    )
 
 
 @kernel
 def _grow(animal: Row, body: Row, days: float) -> float:
-    """Grow a young animal, and return the joules that this costs.
-
-    It grows even if it is starving. If it could wait, a hungry herd would be one of runts that die of old age.
-    """
+    """Grow a young animal, slowly if it is starving, and return the joules that this costs."""
     if animal.stature >= 1:
         return 0.0
-    step = min((1 - body.newborn) * days / rates.GROWING_DAYS, 1 - animal.stature)
+    pace = rates.STUNTED if animal.wasted else 1.0
+    step = min(pace * (1 - body.newborn) * days / rates.GROWING_DAYS, 1 - animal.stature)
     cost = animal.flesh_capacity * rates.RATE_SCALING * step / animal.stature
     animal.stature = min(animal.stature + step + 1e-12, 1.0)
     return float(cost)

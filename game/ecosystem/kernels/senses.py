@@ -11,8 +11,9 @@ from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels import rng
 from game.ecosystem.kernels.camouflage import visibility
 from game.ecosystem.kernels.compiling import kernel
+from game.ecosystem.kernels.grazing import next_patch, probe_patches
 from game.ecosystem.kernels.kinship import can_interbreed
-from game.ecosystem.kernels.places import OPEN, barrier_at, can_reach, distance, floor_at, patch_of
+from game.ecosystem.kernels.places import can_reach, distance
 from game.ecosystem.kernels.reach import CARCASS_TOP, crown_share, fruit_in_reach, reaches_down_to
 from game.ecosystem.kernels.spatial_index import AWAY, ROW, SIDE, SpatialIndex, enlist, make_index, nearest
 from oe.control.gesture.kinds import SLEEPING
@@ -29,8 +30,6 @@ GROUPS_EACH = 5
 KIND, X, Y, Z = range(2, 6)  # A finding has these after AWAY, which is from the target's skin, and ROW.
 FEW = 4  # How many of the nearest an animal chooses among.
 SKIN = 0.4  # From an animal's centre, in its size.
-WORTH_GRAZING = 2.5e6  # J in a patch of turf or plankton. With less, a grazer moves on.
-WORTH_STOPPING = 0.5  # On its way to a patch, it stops only for this share of that, or it would stoop every few steps.
 WORTH_A_BITE, WORTH_PICKING = 0.3, 0.1  # The least leaves and fruit that draw an animal, against a plant's full leaves.
 FINISHING = 0.15  # An animal stays at its plant until only this share of that much is left.
 LEAST_WHIM = 0.2  # A plant's appeal is multiplied by this plus a random number, or a herd would all make for one bush.
@@ -40,9 +39,7 @@ SICKENED = 0.4  # With this much poison in it, an animal leaves poisonous plants
 PACKET_APPEAL = 0.5  # A sperm packet counts as this much of its distance.
 FULL_MEAL = 0.12  # Prey of less than this share of a hunter's mass is worth less of a chase.
 HUNTING_HUNGER = 0.2  # A hunter that is less hungry is no threat, unless it is on the hunt.
-FORAGE_PROBES, OUTER_PROBES = 9, 5  # How many patches are tried, and the first of the farther.
-PROBE_TURN = 1.57  # radians
-PROBE_REACH, FARTHEST_FELT = 0.3, 0.7  # Of the senses' range: the nearer patches, and the farthest that food seems.
+FARTHEST_FELT = 0.7  # The farthest that wild food seems, against the senses' range.
 FORAGE_PENALTY = 0.5  # body sizes, added to the distance of turf so that other food is preferred
 
 
@@ -139,18 +136,6 @@ def can_scavenge(animal: Row, body: Row, carcass: Row) -> bool:
 
 
 @kernel
-def forage_at(body: Row, ground: GroundGrids, level: float, x: float, y: float) -> float:
-    """The joules of wild food that suit a body type at a place: turf ashore, and plankton and small fry in water."""
-    wet, grazes = floor_at(ground, x, y) < level, body.eats[VEGETATION]
-    suits = (
-        body.afloat and (grazes or body.eats[MEAT])
-        if wet
-        else body.ashore and grazes and body.lowest_bite < rates.TURF_HEIGHT
-    )
-    return float(ground.forage[patch_of(ground, x, y)]) if suits else 0.0
-
-
-@kernel
 def _find_animal(
     scene: Surroundings, row: int, sought: int, group: int, reach: float, state: Row, level: float, finding: Array
 ) -> None:
@@ -231,18 +216,12 @@ def _find_food(
         _keep_nearer(finding, max(away, 0.0), c.PLANT, chosen, plant.place)
     if finding[AWAY] < AT_HAND * animal.size or not (body.eats[VEGETATION] or body.afloat):
         return
-    turn, goal = math.tau * rng.draw(state, animal.id, rng.FORAGE_SEARCH), animal.target_place
-    for k in range(FORAGE_PROBES):  # Underfoot, straight ahead, and then all round.
-        away = max(rates.FORAGE_CELL, PROBE_REACH * reach * (1 + k // OUTER_PROBES)) if k else 0.0
-        heading = animal.heading + (turn + PROBE_TURN * k if k > 1 else 0.0)
-        at = (x - away * math.sin(heading), y + away * math.cos(heading), animal.place[2])
-        least = WORTH_GRAZING
-        if k == 0 and animal.element == LAND and animal.target_kind == c.WILD_FOOD and animal.throttle > 0:
-            least = max(least, WORTH_STOPPING * forage_at(body, ground, level, goal[0], goal[1]))
-        rich = forage_at(body, ground, level, at[0], at[1]) > least
-        if rich and barrier_at(animal, body, ground, level, at[0], at[1]) == OPEN:
-            _keep_nearer(finding, min(away, FARTHEST_FELT * reach) + FORAGE_PENALTY * animal.size, c.WILD_FOOD, 0, at)
-            return
+    if animal.element == LAND and animal.adult_speeds[LAND, c.CRUISING] * body.day_length < rates.FORAGE_CELL / 2:
+        away, at = next_patch(animal, body, ground, level)
+    else:
+        away, at = probe_patches(animal, body, ground, reach, state, level)
+    if away < math.inf:
+        _keep_nearer(finding, min(away, FARTHEST_FELT * reach) + FORAGE_PENALTY * animal.size, c.WILD_FOOD, 0, at)
 
 
 @kernel

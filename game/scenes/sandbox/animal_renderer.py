@@ -10,8 +10,8 @@ import numpy as np
 
 from game.ecosystem import rates
 from game.ecosystem.body_types import BodyType
-from game.ecosystem.genetics.coats import PLAIN, fur_lengths
-from game.ecosystem.genetics.genome import SIZE
+from game.ecosystem.genes.coats import PLAIN, fur_lengths
+from game.ecosystem.genes.genome import SIZE
 from game.ecosystem.nearby import attitudes
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.species import SpeciesRegistry

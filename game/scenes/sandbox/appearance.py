@@ -5,8 +5,8 @@ import numpy as np
 from game.crater.breathing import flank_swell
 from game.ecosystem import components as c
 from game.ecosystem import condition
-from game.ecosystem.genetics.coats import colour_matrices
-from game.ecosystem.genetics.genome import MARKINGS
+from game.ecosystem.genes.coats import colour_matrices
+from game.ecosystem.genes.genome import MARKINGS
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.gesture_clips import gapes
 from oe.body.pose import pinched

@@ -9,7 +9,7 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 from panda3d.core import Texture
 
-from game.ecosystem.genetics.traits import TRAIT_KEYS, TRAITS, traits_shown
+from game.ecosystem.evolution.traits import TRAIT_KEYS, TRAITS, traits_shown
 from game.ecosystem.records import BINS
 from game.ecosystem.sandbox import Sandbox
 from oe.core.arrays import Array, Table

@@ -7,8 +7,8 @@ from imgui_bundle import icons_fontawesome_6 as icons
 from game.ecosystem import climate, condition
 from game.ecosystem import components as c
 from game.ecosystem.components import DEATHS, NODE_KINDS
-from game.ecosystem.genetics.expression import express
-from game.ecosystem.genetics.genome import GENES, SPREADS
+from game.ecosystem.genes.expression import express
+from game.ecosystem.genes.genome import GENES, SPREADS
 from game.ecosystem.kernels import warmth
 from game.ecosystem.kernels.far_motion import SPEED_SCALING
 from game.ecosystem.life_stories import LifeStory, name_of, young_of

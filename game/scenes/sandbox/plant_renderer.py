@@ -8,8 +8,8 @@ import numpy as np
 from game.crater.instancing import InstancedModel
 from game.crater.models import DetailLevel, SceneryModel, plant_model
 from game.crater.scenery import Scenery
-from game.ecosystem.genetics.genome import COLOUR, FRUIT, HEIGHT, LEAVES, POISON, THORNS
-from game.ecosystem.genetics.plant_expression import THORN_COLOUR, WARNING, showing
+from game.ecosystem.genes.genome import COLOUR, FRUIT, HEIGHT, LEAVES, POISON, THORNS
+from game.ecosystem.genes.plant_expression import THORN_COLOUR, WARNING, showing
 from game.ecosystem.sandbox import Sandbox
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.edits.plant_edits import flowers

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from game.ecosystem.genetics.expression import body_plan, express, working_genes
-from game.ecosystem.genetics.genome import FAT, GENES, IS_SHAPE, SIZE, genes_with
+from game.ecosystem.genes.expression import body_plan, express, working_genes
+from game.ecosystem.genes.genome import FAT, GENES, IS_SHAPE, SIZE, genes_with
 from game.scenes.sandbox.retargeting import Landmarks, Retargeter
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Pelt

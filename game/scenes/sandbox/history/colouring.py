@@ -6,7 +6,7 @@ import numpy as np
 from imgui_bundle import ImVec2, imgui
 
 from game.ecosystem import rates
-from game.ecosystem.genetics.traits import TRAITS, animal_traits
+from game.ecosystem.evolution.traits import TRAITS, animal_traits
 from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.graphs import trait_text
 from oe.ui import theme

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from imgui_bundle import imgui
 
 from game.ecosystem import recipes
-from game.ecosystem.genetics.traits import TRAIT_KEYS, TRAITS
+from game.ecosystem.evolution.traits import TRAIT_KEYS, TRAITS
 from oe.ui import theme
 from oe.ui.dialogs import Dialog
 from oe.ui.widgets import Ui

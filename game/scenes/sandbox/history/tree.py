@@ -5,7 +5,7 @@ from imgui_bundle import ImVec2, imgui
 from imgui_bundle import icons_fontawesome_6 as icons
 from panda3d.core import Texture
 
-from game.ecosystem.genetics.traits import FIRST_GENE
+from game.ecosystem.evolution.traits import FIRST_GENE
 from game.ecosystem.reports import body_between
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.species import Species

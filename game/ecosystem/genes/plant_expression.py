@@ -4,8 +4,7 @@ import math
 
 import numpy as np
 
-from game.ecosystem.genetics.genome import COLOUR, FRUIT, HEIGHT, LEAVES, POISON, THORNS
-from game.ecosystem.genetics.phenotypes import defence
+from game.ecosystem.genes.genome import COLOUR, FRUIT, HEIGHT, LEAVES, POISON, THORNS, defence
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.parameters import rgb

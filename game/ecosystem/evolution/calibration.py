@@ -3,9 +3,9 @@
 import numpy as np
 
 from game.ecosystem.components import CRUISING, SPRINTING
-from game.ecosystem.genetics.genome import SIZE, SPREADS
-from game.ecosystem.genetics.phenotypes import adults_of
-from game.ecosystem.genetics.slopes import GAIT_GENES
+from game.ecosystem.evolution.phenotypes import adults_of
+from game.ecosystem.genes.genome import SIZE, SPREADS
+from game.ecosystem.slopes import GAIT_GENES
 from game.ecosystem.species import Calibration, SpeciesRegistry, Strain, measured_part
 from oe.core.arrays import Array, Table
 

@@ -4,7 +4,7 @@ import math
 
 import numpy as np
 
-from game.ecosystem.genetics.genome import FUR, HUE, LIGHTNESS, MARKINGS
+from game.ecosystem.genes.genome import FUR, HUE, LIGHTNESS, MARKINGS
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.coat import Coat, CoatLayer, Pelt
 from oe.blueprint.parameters import rgb

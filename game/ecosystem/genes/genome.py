@@ -83,3 +83,8 @@ def genes_with(**factors: float) -> Array:
     for name, factor in factors.items():
         genes[GENES.index(name.replace("_", " "))] = factor
     return genes
+
+
+def defence(genes: Array) -> Array:
+    """How thorny or poisonous a plant is, by that gene. The founder is neither."""
+    return np.asarray(np.maximum(genes - 1, 0))

@@ -9,8 +9,8 @@ import numpy as np
 
 from game.ecosystem.body_types import anatomy_row
 from game.ecosystem.components import ANATOMY, BODY_TYPES
-from game.ecosystem.genetics.expression import working_genes
-from game.ecosystem.genetics.genome import GENES, IS_SHAPE, SIZE, SPREADS
+from game.ecosystem.genes.expression import working_genes
+from game.ecosystem.genes.genome import GENES, IS_SHAPE, SIZE, SPREADS
 from oe.blueprint.blueprint import Blueprint
 from oe.core.arrays import Array, Table
 from oe.core.elements import ELEMENTS

@@ -5,9 +5,9 @@ from typing import NamedTuple
 import numpy as np
 
 from game.ecosystem.components import CRUISING
-from game.ecosystem.genetics.coats import LUMA
-from game.ecosystem.genetics.genome import ANIMAL_GENOME, PLANT_GENOME, Gene
-from game.ecosystem.genetics.phenotypes import adults_of
+from game.ecosystem.evolution.phenotypes import adults_of
+from game.ecosystem.genes.coats import LUMA
+from game.ecosystem.genes.genome import ANIMAL_GENOME, PLANT_GENOME, Gene
 from game.ecosystem.species import SpeciesRegistry, founding_strain
 from oe.core.arrays import Array, Table
 from oe.core.elements import LAND, WATER

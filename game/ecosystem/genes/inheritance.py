@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from game.ecosystem.genetics.genome import GENE_RANGE
+from game.ecosystem.genes.genome import GENE_RANGE
 from oe.core.arrays import Array
 
 MUTATION_STEP = 0.4  # The standard deviation of a mutation's logarithm, in the gene's spread.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from game.ecosystem.genetics.genome import ANIMAL_GENOME, KINSHIP_WEIGHTS
+from game.ecosystem.genes.genome import ANIMAL_GENOME, KINSHIP_WEIGHTS
 from game.ecosystem.species import SpeciesRegistry
 from oe.blueprint.blueprint import MAX_NAME
 from oe.core.arrays import Array

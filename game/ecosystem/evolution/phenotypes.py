@@ -4,10 +4,10 @@ import numpy as np
 
 from game.ecosystem import rates
 from game.ecosystem.components import ADULT, ANATOMY
-from game.ecosystem.genetics import genome
-from game.ecosystem.genetics.coats import coat_colours, fur_lengths
-from game.ecosystem.genetics.expression import body_plan
-from game.ecosystem.genetics.slopes import POWER, SPEED
+from game.ecosystem.genes import genome
+from game.ecosystem.genes.coats import coat_colours, fur_lengths
+from game.ecosystem.genes.expression import body_plan
+from game.ecosystem.slopes import POWER, SPEED
 from game.ecosystem.species import SpeciesRegistry
 from oe.core.arrays import Array, Table
 from oe.core.elements import WATER
@@ -54,8 +54,6 @@ def _adults(registry: SpeciesRegistry, row: int, genes: Array) -> Table:
     strides = adults["adult_stand_height"] / measured["stand_height"]
     adults["adult_cycles"] = measured["cycles"] * factors[:, SPEED] / strides[:, None, None]
     adults["adult_scale"], adults["boldness"] = np.exp(shifts[:, genome.SIZE]), genes[:, genome.BOLDNESS]
-    thrift = adults["adult_basal"] / rates.THRIFTY_BASAL * (rates.THRIFTY_SIZE / adults["adult_size"]) ** rates.CROWDING
-    adults["spoiling"] = 1 / thrift.clip(1e-9, 1)
     deepest = WADING_DEPTH * genes[:, genome.WADING] ** WADING_SCALING
     deepest = deepest if measured["speeds"][WATER].any() else np.minimum(deepest, DEEPEST_STANDING)
     adults["deepest"], adults["coat"] = deepest * adults["adult_stand_height"], coat_colours(body.coat, genes)
@@ -74,14 +72,9 @@ def develop_plants(plant_types: Table, plants: Table, selection: bool) -> None:
     plants["colour"] = (kinds["colour"] * colour[:, None]).clip(0, 1)
     caught = np.expm1(-LEAF_LAYERS * leaves) / np.expm1(-LEAF_LAYERS)
     plants["lit_area"] = kinds["lit_area"] * caught * (1 - LEAF_REFLECTANCE * colour) / (1 - LEAF_REFLECTANCE)
-    plants["thorns"], plants["poison"] = defence(thorns), POISON_DOSE * defence(poison)
-    defended = 1 + THORN_COST * defence(thorns) + POISON_COST * defence(poison)
+    plants["thorns"], plants["poison"] = genome.defence(thorns), POISON_DOSE * genome.defence(poison)
+    defended = 1 + THORN_COST * genome.defence(thorns) + POISON_COST * genome.defence(poison)
     wood = height**WOOD_SCALING
     plants["upkeep"] = kinds["wood_upkeep"] * wood + (kinds["upkeep"] - kinds["wood_upkeep"]) * leaves * defended
     plants["wood"] = rates.WOOD_COST * kinds["food"] * wood
     plants["fruiting"] = np.minimum(FRUITING * fruit, MOST_FRUITING)
-
-
-def defence(genes: Array) -> Array:
-    """How thorny or poisonous a plant is, by that gene. The founder is neither."""
-    return np.maximum(genes - 1, 0)

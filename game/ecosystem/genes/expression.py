@@ -3,12 +3,13 @@
 import math
 from collections.abc import Callable, Iterable
 from functools import lru_cache
+from types import UnionType
 from typing import NamedTuple
 
 import numpy as np
 
-from game.ecosystem.genetics.coats import with_coat_genes
-from game.ecosystem.genetics.genome import ANIMAL_GENOME, GENES, IS_SHAPE
+from game.ecosystem.genes.coats import with_coat_genes
+from game.ecosystem.genes.genome import ANIMAL_GENOME, GENES, IS_SHAPE
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint, shape_only
 from oe.blueprint.parts import Branch, Ear, Eye, Fat, Fin, Horn, Jaw, Part, Spine, Tooth, Wing
@@ -18,7 +19,14 @@ from oe.body.report import leg_parts
 from oe.core.arrays import Array
 from oe.physiology.species import systems_of
 
-GENE_ORGANS = (kinds.Lung, kinds.Gill, kinds.Pump, kinds.Stomach | kinds.Intestine, kinds.Filter)  # as GENES
+# The organs of each of the first GENES.
+GENE_ORGANS: tuple[type | UnionType, ...] = (
+    kinds.Lung,
+    kinds.Gill,
+    kinds.Pump,
+    kinds.Stomach | kinds.Intestine,
+    kinds.Filter,
+)
 LIMBLESS_TRUNK = (0.3, 0.85)  # Where the trunk of a body with no limbs starts and ends, along its spine.
 SHORTEST_STRETCH, AT_THE_END = 0.05, 0.1  # Along a spine: the least neck or tail that counts, and its end.
 DIET_SHIFT = 0.6  # of acidity and of bacteria, for each unit of the logarithm of the gene
@@ -84,8 +92,8 @@ def body_plan(body: Blueprint) -> BodyPlan:
 
 @lru_cache(maxsize=64)
 def _body_plan(body: Blueprint) -> BodyPlan:
-    def of_kind(kind: object) -> list[Part]:
-        return [part for part in body.parts if isinstance(part, kind)]  # type: ignore[arg-type]
+    def of_kind(kind: type | UnionType) -> list[Part]:
+        return [part for part in body.parts if isinstance(part, kind)]
 
     def carried(roots: Iterable[Part]) -> list[Part]:
         return [part for root in roots for part in body.branch(root.id)]
@@ -99,7 +107,7 @@ def _body_plan(body: Blueprint) -> BodyPlan:
     pairs = _pairs_of_legs(body)
     legs = [part for pair in pairs for part in pair]
     worked = legs or [body.root]
-    found = {
+    found: dict[str, list[Part]] = {
         **{name: of_kind(kind) for name, kind in zip(GENES, GENE_ORGANS, strict=False)},
         "legs": legs,
         "front legs": pairs[0] if len(pairs) > 1 else [],

@@ -1,0 +1,1 @@
+"""The genome, and what genes do to a blueprint. Nothing here knows of a sandbox."""
