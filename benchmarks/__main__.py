@@ -1,4 +1,4 @@
-"""Every benchmark in turn, each in a process of its own: `python -m benchmarks [NAME...]`. All take three hours."""
+"""Every benchmark in turn, each in a process of its own: `python -m benchmarks [NAME...]`. All take five hours."""
 
 import os
 import subprocess
@@ -33,10 +33,11 @@ RUNS = (
     "fighting",
     "lab",
     "sandbox stand_in",
-    "sandbox scaling",
     "sandbox speed",
     "sandbox adaptation",
-    "sandbox persistence",
+    "selection breeder drift grazers scaling memory",
+    "selection experiments accuracy",
+    "selection persistence",
     "courses",
     "messy",
     "learning sprint",

@@ -1,4 +1,4 @@
-"""The living crater: whether it persists, whether it adapts, what it costs, and how well the far model stands in."""
+"""The living crater: whether it adapts, what it costs, and how well the far model stands in."""
 
 import argparse
 import math
@@ -6,11 +6,9 @@ import resource
 import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
-from functools import partial
 
 import numpy as np
 
-from benchmarks.timing import median_seconds
 from game.ecosystem import rates
 from game.ecosystem.nearby import Focus
 from game.ecosystem.recipes import ready_made
@@ -20,26 +18,6 @@ from scenarios.bodies import CATALOGUE
 from scenarios.families import CLOSE, keeping_up
 
 SEEDS, ADAPTING = range(5), 3000.0  # and seconds
-
-
-def _persistence(rules: dict[str, float], seed: int) -> tuple[bool, str]:
-    world = worlds.persists(seed, **rules)
-    census, reached = world.records.census, worlds.generations(world)
-    ranges = [
-        f"{kind.founder.name} {own.min()} to {own.max()}"
-        for k, kind in enumerate(world.registry.species)
-        if len(own := census["alive"][census["species"] == k])
-    ]
-    held = bool(len(world.plants)) and None not in reached
-    means = np.round(np.array(reached, float), 1)
-    return held, f"seed {seed}: {world.time:.0f} s, {means}, {', '.join(ranges)}, {world.registry.strain_count} strains"
-
-
-def persistence(**rules: float) -> None:
-    with ProcessPoolExecutor(2) as pool:
-        results = list(pool.map(partial(_persistence, rules), SEEDS))
-    print(*(line for _, line in results), sep="\n")
-    print(f"all three persist for 10 generations in {sum(held for held, _ in results)} of {len(results)} (aim 4 of 5)")
 
 
 def _lungs(job: tuple[int, bool, bool]) -> float:
@@ -83,21 +61,6 @@ def families() -> None:
         print(f"seed {seed}: within {CLOSE:g} lengths of their mothers {share:.0%} of the time; median {median:.1f}")
 
 
-def scaling() -> None:
-    """On the same island, so ten times the numbers are ten times as crowded."""
-    crowds = []
-    for factor in (1, 10):
-        world = ready_made(0, worlds.job_queue(), new_bodies=0, max_population=20_000)
-        for species, count in ((1, 460 * factor - 120), (2, 40 * factor - 16)):
-            world.release(world.registry.species[species].founder, count, 0, 0, 135)
-        world.advance(5)
-        crowds.append(world)
-    costs = median_seconds([partial(world.advance, 5) for world in crowds], 7)
-    for world, cost in zip(crowds, costs, strict=True):
-        print(f"{len(world.living)} alive: {5 / cost:.1f} times real time")
-    print(f"ten times the population costs {costs[1] / costs[0]:.1f} times as much (aim 12)")
-
-
 def stand_in() -> None:
     """The same herds for 20 s, all in Bullet and all by their trials."""
     for name in ("strider", "raptor", "ant", "elephant", "fish"):
@@ -118,12 +81,9 @@ def stand_in() -> None:
 
 
 if __name__ == "__main__":
-    measures = {measure.__name__: measure for measure in (persistence, adaptation, speed, families, scaling, stand_in)}
+    measures = {measure.__name__: measure for measure in (adaptation, speed, families, stand_in)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="+", choices=list(measures))
-    parser.add_argument("--no-new-bodies", action="store_true", help="for persistence, which then runs no new trials")
     arguments = parser.parse_args()
-    if arguments.no_new_bodies:
-        measures["persistence"] = partial(persistence, new_bodies=0)
     for what in arguments.what:
         measures[what]()

@@ -18,6 +18,7 @@ from game.cli.output import (
     say,
     say_json,
     say_table,
+    warn,
     warn_unused,
     within,
 )
@@ -121,7 +122,7 @@ def sandbox(
         warn_unused("with no window", {"--size": size, "--quality": quality})
 
     def make(job_queue: "JobQueue", processes: int, progress: "Progress") -> "Sandbox":
-        from game.ecosystem import world_file
+        from game.ecosystem import prospects, world_file
         from game.ecosystem.rules import Rules
         from game.ecosystem.sandbox import Sandbox
 
@@ -141,6 +142,8 @@ def sandbox(
         world.set_rules(world.rules.changed(**rules))
         for blueprint in blueprints:
             recipes.settle(world, blueprint, count)
+            for warning in prospects.release_warnings(world):
+                warn(warning)
         return world
 
     if not headless:

@@ -59,8 +59,8 @@ def _animal_faults(sandbox: Sandbox, animal: Table) -> dict[str, bool]:
 
 def _has_food(sandbox: Sandbox, animal: Table, body: Table) -> bool:
     """Whether a body of this type would find wild food, plants in its reach or meat, round where an animal is."""
-    from game.ecosystem.kernels.reach import CROWN_BASE
     from game.ecosystem.kernels.grazing import WORTH_GRAZING
+    from game.ecosystem.kernels.reach import CROWN_BASE
 
     reach, grazes = max(RANGE * animal["size"], LEAST_RANGE), bool(body["eats"][VEGETATION])
     forage = sandbox.pasture.ground.forage

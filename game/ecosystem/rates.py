@@ -14,8 +14,8 @@ FED_ENOUGH = 0.4  # An animal is content when its hunger is below this, and a hu
 OLD_AGE_ALLOWANCE = 0.45  # Age adds up to this much to that limit, or in lean years none would breed before dying.
 # Any other breeds until it has burnt this share of its flesh, and if it is hungry its young start with less, down to
 # the second share. If it waited to be fed, a herd at the limit of its food would die of age, with nothing selected.
-TOO_THIN, LEAST_PROVISION = 0.6, 0.15
-STUNTED = 0.25  # The pace at which the young grow while they are starving.
+TOO_THIN, LEAST_PROVISION = 0.6, 0.3
+STUNTED = 0.25  # The pace at which the young grow while they are starving. A hunter's young wait.
 GRIP = 3.0  # m/s2. About the hardest that a runner in Bullet speeds up, brakes or corners.
 SIGHT, SMELL, TOUCH = 12.0, 9.0, 0.9  # The ranges of the senses, in body sizes.
 STRIKE_DAYS = 0.035  # How long a far animal's lunge or kick lasts.

@@ -64,8 +64,10 @@ class Recipe(Record, frozen=True, kw_only=True):
     expected: Literal["rises", "falls", "splits"] = "rises"  # and what should happen to it.
     seconds: float = USUAL_RUN  # How long it runs with no window.
     conditions: Conditions = EARTH
-    control_conditions: Conditions | None = None  # If they differ.
     rules: Rules = Rules()
+    # The control's, if they differ.
+    control_conditions: Conditions | None = None
+    control_forage: Annotated[float, Meta(ge=0, le=1)] | None = None
     lava: tuple[Lava, ...] = ()
     releases: tuple[Release, ...]
     changes: tuple[ClimateChange, ...] = ()  # The control has none.
@@ -112,6 +114,8 @@ def start(
 ) -> Sandbox:
     """A new world from a recipe, or its control. `rules` replace the recipe's own."""
     conditions = (recipe.control_conditions if control else None) or recipe.conditions
+    if control and recipe.control_forage is not None:
+        rules = {"forage": recipe.control_forage} | rules
     sandbox = Sandbox(Setup(conditions=conditions), recipe.rules.changed(**rules), seed, job_queue, processes)
     for lava in recipe.lava:
         if lava.is_in(control):

@@ -111,10 +111,10 @@ def _gestate(animal: Row, body: Row, days: float) -> float:
 
 @kernel
 def _grow(animal: Row, body: Row, days: float) -> float:
-    """Grow a young animal, slowly if it is starving, and return the joules that this costs."""
+    """Grow a young animal, and return the joules that this costs."""
     if animal.stature >= 1:
         return 0.0
-    pace = rates.STUNTED if animal.wasted else 1.0
+    pace = rates.STUNTED * (not body.hunts) if animal.wasted else 1.0
     step = min(pace * (1 - body.newborn) * days / rates.GROWING_DAYS, 1 - animal.stature)
     cost = animal.flesh_capacity * rates.RATE_SCALING * step / animal.stature
     animal.stature = min(animal.stature + step + 1e-12, 1.0)
