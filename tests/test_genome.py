@@ -1,0 +1,160 @@
+"""Genes: what they do to a body, how they are passed on, and how a population becomes two species."""
+
+import numpy as np
+import pytest
+
+from game.ecosystem import reports, world_file
+from game.ecosystem.evolution import calibration
+from game.ecosystem.evolution.speciation import find_split
+from game.ecosystem.evolution.traits import TRAIT_KEYS
+from game.ecosystem.genes import inheritance
+from game.ecosystem.genes.expression import express, working_genes
+from game.ecosystem.genes.genome import ANIMAL_GENOME, GENES, PLANT_GENES, SPREADS, genes_with
+from game.ecosystem.slopes import GAIT_SLOPES, SPEED, gait_design, gait_slopes
+from oe.blueprint.formats import creature_file
+from oe.body.grow import grow
+from oe.body.sizing import measures
+from oe.core.elements import LAND
+from oe.physiology.components import VITALS
+from oe.physiology.vitals import living_body
+from scenarios import selection
+from scenarios.bodies import CATALOGUE
+from scenarios.worlds import MEADOW, empty_world, job_queue, world_of
+
+ANIMALS = [name for name in CATALOGUE.starters if not CATALOGUE.creature(name).is_rooted]
+
+
+@pytest.mark.parametrize("name", ANIMALS)
+def test_every_gene_that_is_said_to_work_changes_the_blueprint_and_no_other_does(name):
+    body = CATALOGUE.creature(name)
+    assert express(body, genes_with()) == body
+    for gene, works in zip(ANIMAL_GENOME, working_genes(body), strict=True):
+        if gene.kind != "mind" and gene.name not in ("markings", "hue"):  # Some coats are plain, and some grey.
+            changed = any(express(body, genes_with(**{gene.name: factor})) != body for factor in (0.7, 1.5))
+            assert changed == works, gene.name
+    wild = express(body, inheritance.varied(genes_with(), 3 * SPREADS, np.random.default_rng(0)))
+    assert creature_file.from_text(creature_file.to_text(wild)) == wild
+    assert measures(grow(wild))["mass"] > 0
+
+
+def test_an_animal_has_the_figures_of_the_body_that_its_genes_make(strider):
+    world = world_of(("strider", 5), variation=1.5)
+    world.advance(0.5)
+    assert np.ptp(world.animals["mass"]) > 0.2 * world.animals["mass"].mean()
+    for animal in world.animals:
+        body = living_body(express(strider, animal["genes"])).world
+        assert animal["mass"] == pytest.approx(measures(body)["mass"], rel=0.04)
+        for name in ("basal", "gut_capacity", "fat_capacity"):
+            assert animal[name] == pytest.approx(body[VITALS][name][0], rel=0.06), name
+
+
+def test_with_selection_off_genes_are_reported_but_do_nothing():
+    world = world_of(("strider", 12), variation=1, selection=False)
+    world.advance(0.5)
+    assert np.ptp(world.animals["mass"]) == np.ptp(world.animals["coat"], axis=0).max() == 0
+    assert reports.summary(world)["species"][0]["traits"]["mass_kg"]["sd"] > 5
+    world.set_rules(world.rules.changed(selection=True))
+    world.advance(0.5)
+    assert np.ptp(world.animals["mass"]) > 10
+
+
+@pytest.mark.parametrize("rate", [0, 0.5])
+def test_the_young_have_each_gene_from_either_parent_and_mutate_at_the_rate_that_is_set(rate, strider):
+    world = world_of(("strider", 40), forage=1, mutation=rate, variation=1)
+    parents = dict(zip(world.animals["id"].tolist(), world.animals["genes"][:, working_genes(strider)], strict=True))
+    world.advance(130)
+    young = world.animals[world.animals["generation"] == 1]
+    assert len(young) > 30
+    genes = young["genes"][:, working_genes(strider)]
+    hers, his = (genes == [parents[number] for number in young[side].tolist()] for side in ("mother", "father"))
+    assert (hers.mean(), his.mean()) == pytest.approx(((1 - rate) / 2,) * 2, abs=0.05)
+    assert (~hers & ~his).mean() == pytest.approx(rate, abs=0.05 * bool(rate))
+    assert (young["genes"][:, ~working_genes(strider)] == 1).all()
+
+
+def test_mutation_has_no_trend():
+    genes, rng = np.ones((4000, len(GENES))), np.random.default_rng(0)
+    for _ in range(40):
+        genes = inheritance.mutated(genes, SPREADS, 1.0, rng)
+    assert (genes.std(0) > 2 * SPREADS).all()
+    assert (np.abs(genes.mean(0) - 1) < 4 * genes.std(0) / np.sqrt(len(genes))).all()
+
+
+def test_one_generation_of_truncation_follows_the_breeders_equation():
+    differential, response = selection.truncation("reach_m", seed=0)
+    assert differential > 0.05
+    assert response == pytest.approx(differential, rel=0.2)
+
+
+def test_slopes_are_recovered_from_noisy_trials_in_spite_of_a_fall(strider):
+    design, truth = gait_design(strider), np.zeros(GAIT_SLOPES)
+    truth[GENES.index("legs")], truth[GENES.index("muscle")] = 1.2, 0.6
+    paces = np.exp(np.tensordot(design, truth, 1) + np.random.default_rng(0).normal(0, 0.02, (16, *GAIT_SLOPES[1:])))
+    paces[5] = 0
+    found = gait_slopes(design, paces)[:, SPEED, LAND, 0]
+    assert np.abs((found - truth[:, SPEED, LAND, 0]) * SPREADS).max() < 0.025
+
+
+def test_a_herd_that_has_drifted_is_tried_again_and_is_saved_meanwhile():
+    world = world_of(("strider", 10), forage=1)
+    strain = world.registry.strains[0]
+    world.registry.strains[0] = strain.changed(
+        gait_slopes=tuple(strain.slopes.ravel().tolist()), slopes_at=strain.genes
+    )
+    world.animals["genes"] = genes_with(legs=1.25)
+    world.develop()
+    before, walk = world.registry.body_types["stand_height"][0], world.animals["adult_speeds"][0, LAND, 0]
+    world.advance(15)
+    twin = world_file.unpack(world_file.pack(world), job_queue())
+    for each in (world, twin):
+        each.advance(calibration.BODY_SECONDS)
+    assert world.registry.body_types["stand_height"][0] > 1.15 * before
+    assert world.animals["adult_speeds"][0, LAND, 0] > 1.05 * walk
+    assert np.array_equal(world.animals[["id", "place", "adult_speeds"]], twin.animals[["id", "place", "adult_speeds"]])
+
+
+def test_one_varied_population_is_not_two_species():
+    genes = inheritance.varied(np.ones((300, len(GENES))), 2 * SPREADS, np.random.default_rng(0))
+    assert find_split(genes, genes_with(), 12) is None
+
+
+def test_groups_that_are_far_apart_stop_interbreeding_and_become_species_with_names():
+    world = empty_world(variation=0.5, forage=1)
+    world.release(CATALOGUE.creature("strider"), 60, *MEADOW)
+    apart = world.animals["id"] > 36
+    world.animals["genes"][apart] *= genes_with(lightness=0.25, courtship=2)
+    world.animals["due"] = 0
+    world.develop()
+    world.advance(55)
+    carrying = world.living[world.living["due"] > 0]
+    assert {*(carrying["id"] > 36)} == {True, False}
+    assert ((carrying["id"] > 36) == (carrying["sire"] > 36)).all()
+    world.advance(80)
+    old, new = reports.summary(world)["species"]
+    assert (new["name"], new["parent"], old["parent"]) == ("Dusky strider", "Strider", None)
+    assert new["births"] > 0
+    assert new["traits"]["coat_lightness"]["mean"] < 0.3 * old["traits"]["coat_lightness"]["mean"]
+    assert world.records.events[-1].kind in ("species", "trait")
+    assert reports.summary(world_file.unpack(world_file.pack(world), job_queue())) == reports.summary(world)
+
+
+def test_seedlings_inherit_and_vary():
+    world = world_of(("tree", 6), mutation=0.5)
+    world.plants["genes"][:, PLANT_GENES.index("height")] = 0.6
+    world.develop()
+    world.advance(300)
+    young = world.plants[world.plants["generation"] > 0]
+    assert len(young) > 5
+    assert young["height"] == pytest.approx(0.6 * world.registry.plant_types["height"][0], rel=0.15)
+    assert np.ptp(young["genes"], axis=0).all()
+
+
+def test_the_lineage_is_forgotten_but_its_totals_are_not(monkeypatch):
+    monkeypatch.setattr("game.ecosystem.records.MOST_REMEMBERED", 40)
+    world = world_of(("strider", 30), forage=1)
+    world.advance(250)
+    figures = reports.summary(world)
+    assert len(world.records.lineage) < 50 < figures["births"]
+    assert 30 + figures["births"] - sum(figures["deaths"].values()) == figures["alive"]
+    assert reports.summary(world_file.unpack(world_file.pack(world), job_queue())) == figures
+    assert world.records.census["traits"][-1, TRAIT_KEYS.index("generation")] > 0
