@@ -27,6 +27,7 @@ ANIMAL_LIFESPANS, PLANT_LIFESPANS = (0.65, 1.35), (0.7, 1.3)  # against the usua
 PLANT_LIFE_SCALING, OLDEST_PLANTED = 0.3, 0.7  # A plant's life goes with its height to this power; a share of that.
 BROOD_SPREAD = 0.3  # in the mother's size
 SHORE, SHORE_BIAS = 2.0, 0.5  # Within this many metres above the water, this share of new bodies is bred for water.
+FULL_HERD = 200  # A larger species has no more new bodies than one of this size, or their trials would never end.
 IRRADIATED_BODIES = 0.1  # The share of an irradiated mother's broods that have a new body.
 # By method: how far gametes land from the male and how near a female must come, in his size; and the days they keep.
 SHEDDINGS = {c.DEPOSITED: (0.0, 0.8, 2.0), c.POLLEN: (2.0, 10.0, 0.5), c.SPORES: (6.0, 2.5, 8.0)}
@@ -101,11 +102,14 @@ class Breeding(NamedTuple):
     seed: int
     ticks: int
 
-    def draw_mutation(self, mother: Table, altitude: float) -> int:
-        """Her `mutant_brood` column, as she conceives on ground that is `altitude` metres above the water."""
+    def draw_mutation(self, mother: Table, altitude: float, herd: int) -> int:
+        """Her `mutant_brood` column, as she conceives on ground that is `altitude` metres above the water.
+
+        `herd` is how many of her species are alive.
+        """
         rng = np.random.default_rng([self.seed, int(mother["id"]), self.ticks, MUTATION_STREAM])
-        chance = max(self.rules.new_bodies, IRRADIATED_BODIES * mother["irradiated"]) * self.rules.selection
-        if rng.random() >= chance or len(self.registry.strains) >= self.rules.max_bodies:
+        chance = max(self.rules.new_bodies * min(FULL_HERD / herd, 1), IRRADIATED_BODIES * mother["irradiated"])
+        if rng.random() >= chance * self.rules.selection or len(self.registry.strains) >= self.rules.max_bodies:
             return 0
         return 1 + (WATER if altitude < SHORE and rng.random() < SHORE_BIAS else int(mother["element"]))
 

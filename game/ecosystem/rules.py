@@ -27,7 +27,7 @@ class Rules(Record, frozen=True, kw_only=True):
             "%",
             0,
             0.5,
-            "The share of broods with a new limb, fin, shell or the like. Each needs trials, so more is slower.",
+            "The share of broods with a new limb, fin, shell or the like, in a herd of up to 200. More is slower.",
         ),
     ] = 0.01
     selection: Annotated[

@@ -292,9 +292,11 @@ class Sandbox:
         think(animals, body_types, self.plants, plant_types, self.gametes, self.pasture.ground, self.state, self.medium)
         keep_together(animals, body_types, self.clutches, self.pasture.ground, self.medium)
         if self.rules.new_bodies or animals["irradiated"].any():
+            herds = np.bincount(animals["species"][animals["death"] == 0])
             for row in np.flatnonzero((animals["due"] > 0) & ~was_pregnant):
                 altitude = self.crater.land.ground.height_at(*animals["place"][row, :2]) - self.medium["water_level"][0]
-                animals["mutant_brood"][row] = breeding.draw_mutation(animals[row], altitude)
+                herd = int(herds[animals["species"][row]])
+                animals["mutant_brood"][row] = breeding.draw_mutation(animals[row], altitude, herd)
         if self.registry.job_queue.works_ahead:
             for row in np.flatnonzero(animals["mutant_brood"]):
                 self.registry.job_queue.send(breeding.mutation_job(animals[row]), float(animals["due"][row]))
