@@ -17,7 +17,7 @@ from scenarios import worlds
 from scenarios.bodies import CATALOGUE
 from scenarios.families import CLOSE, keeping_up
 
-SEEDS, ADAPTING = range(5), 3000.0  # and seconds
+SEEDS, ADAPTING = range(5), 600.0  # and seconds
 
 
 def _lungs(job: tuple[int, bool, bool]) -> float:

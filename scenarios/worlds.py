@@ -17,7 +17,7 @@ from oe.habitat.conditions import EARTH
 from scenarios.bodies import CATALOGUE
 
 MEADOW, REEF = (-52.0, 78.0), (-166.0, 12.0)
-THIN_AIR = EARTH.changed(air=EARTH.air.adjusted("o2", 0.05))
+THIN_AIR = EARTH.changed(air=EARTH.air.adjusted("o2", 0.034))
 
 
 @cache
@@ -76,9 +76,10 @@ def persists(seed, until=10, **rules):
 
 
 def breathing_after(seed, seconds, conditions=THIN_AIR, selection=True):
-    """Striders on wild turf, whose air changes after a minute. Returns the mean of their lung genes."""
-    world = empty_world(seed, selection=selection, mutation=0.5, forage=0.15)
+    """Striders on wild turf, alike but for their lungs, whose air changes after a minute. Returns that gene's mean."""
+    world = empty_world(seed, selection=selection, forage=0.15)
     world.release(CATALOGUE.creature("strider"), 60, 0, 0, 120)
+    world.animals["genes"][:, GENES.index("lungs")] = np.random.default_rng(seed).permutation(np.linspace(0.5, 1.5, 60))
     world.advance(60)
     world.set_conditions(conditions)
     world.advance(seconds)

@@ -252,9 +252,9 @@ def test_a_new_body_is_worked_out_by_the_job_that_breeds_it_and_not_at_its_birth
 @pytest.mark.long
 def test_thin_air_selects_for_larger_lungs_against_a_control():
     selected, control = (
-        [worlds.breathing_after(seed, 3000, selection=on)[0] for seed in (0, 1)] for on in (True, False)
+        [worlds.breathing_after(seed, 600, selection=on)[0] for seed in (0, 1)] for on in (True, False)
     )
-    assert np.mean(selected) > np.mean(control)
+    assert min(selected) > max(control)
 
 
 @pytest.mark.long
@@ -262,7 +262,7 @@ def test_the_ready_made_world_lives_with_every_animal_accounted_for():
     world = worlds.persists(0, until=2, new_bodies=0)
     assert None not in worlds.generations(world)
     figures = summary(world)
-    assert 136 + figures["births"] - sum(figures["deaths"].values()) == figures["alive"] == len(world.living)
+    assert 166 + figures["births"] - sum(figures["deaths"].values()) == figures["alive"] == len(world.living)
     assert figures["deaths"]["killed"] > 50
     young, lineage = births(world), world.records.lineage
     mothers = lineage[young["mother"] - 1]

@@ -76,9 +76,11 @@ def test_leaves_above_its_reach_are_left():
     world.release(BERRY_BUSH, 1, *world.animals["place"][0, :2], 3)
     world.registry.plant_types["height"][1] = 3.1 * world.registry.body_types["highest_bite"][0]
     world.registry.plant_types["fruits"] = False
+    world.develop()
     hungry(world).advance(15)
     assert world.animals["eaten"][0] == 0 and world.plants["leaves"][0] == 1
     world.registry.plant_types["height"][1] /= 2
+    world.develop()
     hungry(world).advance(20)
     assert world.plants["leaves"][0] < 1
 

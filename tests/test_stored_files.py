@@ -43,7 +43,7 @@ def test_the_players_own_folder(home):
     assert [item.name for item in saved_leaves()[0].values()] == ["Arrow"]
 
 
-@pytest.mark.parametrize("version", ["1", "2", "3"])
+@pytest.mark.parametrize("version", ["1", "2", "3", "4"])
 def test_a_world_goes_on(version):
     world = world_file.load(STORED.with_name(version) / "herd.world", job_queue())
     assert (len(world.living), round(world.time)) == (4, 5)
@@ -60,8 +60,17 @@ def test_a_version_1_world_keeps_every_column_and_rule():
     with np.load(STORED / "herd.world") as stored:
         rules = json.loads(stored["world.json"])["rules"]
         for name in stored["animals"].dtype.names[1:]:
-            assert np.array_equal(world.animals[NEW_COLUMNS.get(name, name)], stored["animals"][name])
+            kept = world.animals[NEW_COLUMNS.get(name, name)]
+            assert np.array_equal(kept[:, :5] if "genes" in name else kept, stored["animals"][name])  # More follow.
     assert (world.rules.new_bodies, world.rules.max_population) == (rules["sports"], rules["most"])
+
+
+def test_a_version_1_world_goes_on_evolving():
+    world = world_file.load(STORED / "herd.world", job_queue())
+    world.set_rules(world.rules.changed(new_bodies=0))
+    world.advance(150)
+    young = world.animals[world.animals["generation"] > 0]
+    assert np.ptp(young["adult_mass"]) > 0 and np.ptp(young["coat"], axis=0).all()
 
 
 def test_a_run_is_resumed(run, tmp_path):

@@ -75,7 +75,7 @@ def test_a_damaged_world_is_refused_with_its_cause(packed, tmp_path, name, chang
 
 
 def test_a_world_from_a_newer_format_is_refused_and_never_overwritten(packed, tmp_path):
-    newer = rewritten(packed[0], "world.json", lambda text: text.replace(b'"version": 3', b'"version": 4'))
+    newer = rewritten(packed[0], "world.json", lambda text: text.replace(b'"version": 4', b'"version": 5'))
     (path := tmp_path / "new.world").write_bytes(newer)
     with pytest.raises(InputError, match="Update OE"):
         world_file.load(path)

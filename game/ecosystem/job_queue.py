@@ -3,6 +3,7 @@
 A job that is sent ahead is done in the background. That changes only how long the answer is waited for.
 """
 
+import inspect
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
@@ -12,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from game.ecosystem import profile_cache, slopes
-from game.ecosystem.body_types import BodyType, as_female, make_body_type
+from game.ecosystem.body_types import BodyType, anatomy_row, as_female, make_body_type
 from game.ecosystem.genes.expression import express
 from oe.blueprint import castes
 from oe.blueprint.blueprint import Blueprint, shape_only
@@ -217,7 +218,8 @@ def _measure_strain(job: StrainJob) -> Answers:
 
 def _anatomy_slopes(job: AnatomyJob) -> Table:
     bodies = [express(job.body, genes) for genes in np.array(job.genes) * np.exp(slopes.anatomy_design(job.body))]
-    if (rows := profile_cache.recall_figures(label := repr(slopes.FIGURES), bodies)) is None:
+    label = repr(slopes.FIGURES) + inspect.getsource(slopes.anatomies) + inspect.getsource(anatomy_row)
+    if (rows := profile_cache.recall_figures(label, bodies)) is None:
         profile_cache.remember_figures(label, bodies, rows := slopes.anatomies(bodies))
     return slopes.anatomy_slopes(slopes.anatomy_design(job.body), rows)
 

@@ -17,13 +17,17 @@ from oe.tasks.locomotion import LocomotionProfile, ProfileJob
 MOST_KEPT, MOST_FIGURES = 120, 1000  # files of gaits, and of figures, which are small
 
 
+def cache_path(job: ProfileJob) -> Path:
+    return _path("gaits", repr(job.conditions), [job.body])
+
+
 def recall_profile(job: ProfileJob) -> LocomotionProfile | None:
-    profile = _recall(_path("gaits", repr(job.conditions), [job.body]))
+    profile = _recall(cache_path(job))
     return profile if isinstance(profile, LocomotionProfile) else None
 
 
 def remember_profile(job: ProfileJob, profile: LocomotionProfile) -> None:
-    files.write_to_cache(_path("gaits", repr(job.conditions), [job.body]), pickle.dumps(profile), MOST_KEPT)
+    files.write_to_cache(cache_path(job), pickle.dumps(profile), MOST_KEPT)
 
 
 def recall_figures(label: str, bodies: list[Blueprint]) -> Array | None:

@@ -15,6 +15,7 @@ OLD_AGE_ALLOWANCE = 0.45  # Age adds up to this much to that limit, or in lean y
 # Any other breeds until it has burnt this share of its flesh, and if it is hungry its young start with less, down to
 # the second share. If it waited to be fed, a herd at the limit of its food would die of age, with nothing selected.
 TOO_THIN, LEAST_PROVISION = 0.6, 0.3
+TOO_THIN_TO_COURT = 0.2  # For a male, who would otherwise go from one female to the next until he starved.
 STUNTED = 0.25  # The pace at which the young grow while they are starving. A hunter's young wait.
 GRIP = 3.0  # m/s2. About the hardest that a runner in Bullet speeds up, brakes or corners.
 SIGHT, SMELL, TOUCH = 12.0, 9.0, 0.9  # The ranges of the senses, in body sizes.

@@ -48,7 +48,7 @@ def update_body(animal: Row, body: Row, state: Row) -> None:
     if body.hunts:
         fit = animal.hunger < rates.FED_ENOUGH + rates.OLD_AGE_ALLOWANCE * animal.age / animal.lifespan
     else:
-        fit = animal.wasted < rates.TOO_THIN * animal.flesh_capacity
+        fit = animal.wasted < (rates.TOO_THIN if body.female else rates.TOO_THIN_TO_COURT) * animal.flesh_capacity
     grown = animal.stature >= 1 and not animal.due and bool(body.male | body.female)
     animal.can_breed = grown and fit and body.fertile
 
