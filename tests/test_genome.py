@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from game.ecosystem import reports, world_file
+from game.ecosystem import rates, reports, world_file
 from game.ecosystem.evolution import calibration
 from game.ecosystem.evolution.speciation import find_split
 from game.ecosystem.evolution.traits import TRAIT_KEYS
@@ -11,6 +11,7 @@ from game.ecosystem.genes import inheritance
 from game.ecosystem.genes.expression import express, working_genes
 from game.ecosystem.genes.genome import ANIMAL_GENOME, GENES, PLANT_GENES, SPREADS, genes_with
 from game.ecosystem.slopes import GAIT_SLOPES, SPEED, gait_design, gait_slopes
+from game.ecosystem.species import Calibration
 from oe.blueprint.formats import creature_file
 from oe.body.grow import grow
 from oe.body.sizing import measures
@@ -111,6 +112,16 @@ def test_a_herd_that_has_drifted_is_tried_again_and_is_saved_meanwhile():
     assert world.registry.body_types["stand_height"][0] > 1.15 * before
     assert world.animals["adult_speeds"][0, LAND, 0] > 1.05 * walk
     assert np.array_equal(world.animals[["id", "place", "adult_speeds"]], twin.animals[["id", "place", "adult_speeds"]])
+
+
+def test_a_body_that_loses_the_ground_goes_first_to_those_that_have_drifted_most():
+    world = world_of(("strider", 12), forage=1)
+    world.animals["genes"] = [genes_with(legs=legs, neck=0.3) for legs in np.linspace(1.5, 1.9, 12)]
+    pending = Calibration(due=0, genes=tuple(genes_with(legs=1.7, neck=0.3).tolist()))
+    world.registry.strains[0] = world.registry.strains[0].changed(pending=pending, doubts=calibration.MOST_DOUBTS)
+    world.advance(10)
+    lowest = world.registry.body_types["lowest_bite"][world.animals["body_type"]]
+    assert (lowest > rates.TURF_HEIGHT).tolist() == [False] * 9 + [True] * 3
 
 
 def test_one_varied_population_is_not_two_species():

@@ -262,10 +262,10 @@ class Sandbox:
             change, self.forecast = self.forecast[0], self.forecast[1:]
             self.set_conditions(change.applied_to(self.setup.conditions))
             records.log(self.time, "climate", change.text)
-        changed = calibrate(registry, self.living, self.time, selection)
-        if selection and self.ticks % (SPLIT_EVERY * rates.CENSUS_EVERY) == 0:
-            changed |= chronicle.split_species(records, registry, self.rules, self.animals, self.clutches, self.time)
-        if changed:
+        if calibrate(registry, self.animals, self.time, selection):
+            self.develop()
+        is_due = selection and self.ticks % (SPLIT_EVERY * rates.CENSUS_EVERY) == 0
+        if is_due and chronicle.split_species(records, registry, self.rules, self.animals, self.clutches, self.time):
             self.develop()
         self._take_census()
 

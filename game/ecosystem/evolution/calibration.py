@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from game.ecosystem import rates
 from game.ecosystem.components import CRUISING, SPRINTING
 from game.ecosystem.evolution.phenotypes import adults_of
 from game.ecosystem.genes.genome import SIZE, SPREADS
@@ -19,15 +20,16 @@ BODY_SECONDS, SLOPE_SECONDS = 20.0, 90.0  # of play, for the trials to run in th
 # A trial whose speeds are this far from what the slopes foretold, as a logarithm, is most often a chance stumble. It
 # is believed once this many before it have said so too.
 SURPRISE, MOST_DOUBTS = 0.2, 2
+PIONEERS = 0.25  # A body that no longer reaches the ground is first given to this share: those that have drifted most.
 
 
-def calibrate(registry: SpeciesRegistry, living: Table, time: float, selection: bool) -> bool:
+def calibrate(registry: SpeciesRegistry, animals: Table, time: float, selection: bool) -> bool:
     """Start the trials that are needed, and adopt those that are due. Returns whether any body type has changed."""
     changed = False
     for strain in list(registry.strains.values()):
-        members = living[living["strain"] == strain.number]
+        members = animals[(animals["strain"] == strain.number) & (animals["death"] == 0)]
         if strain.pending and strain.pending.due <= time:
-            registry.add_strain(_calibrated(registry, strain, strain.pending))
+            registry.add_strain(_calibrated(registry, strain, strain.pending, animals))
             changed = True
         elif not strain.pending and len(members) >= FEWEST:
             registry.strains[strain.number] = strain.changed(pending=_needed(strain, members, time, selection))
@@ -53,7 +55,7 @@ def _drift(genes: Array, others: Array, counted: Array) -> float:
     return float(np.abs(np.log(genes / others) / TOLERANCES)[counted].max())
 
 
-def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration) -> Strain:
+def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration, animals: Table) -> Strain:
     job, strain = registry.job_for(strain, pending), strain.changed(pending=None)
     if not pending.genes:
         slopes = registry.job_queue.gait_slopes(job)
@@ -63,6 +65,30 @@ def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration)
     foretold = adults_of(registry, registry.rows_of(strain.number)[:1], np.array([pending.genes]))["adult_speeds"][0]
     found, home = body_types[0].row["speeds"][0], foretold[:, SPRINTING].argmax()
     errors = np.log((found + 1e-9) / (foretold + 1e-9))[home, [CRUISING, SPRINTING]]
-    if np.abs(errors).max() > SURPRISE and strain.doubts < MOST_DOUBTS:
+    lowest = [own[0].row["lowest_bite"][0] for own in (registry.castes(strain.number), body_types)]
+    lost_ground = lowest[0] < rates.TURF_HEIGHT <= lowest[1]
+    if (lost_ground or np.abs(errors).max() > SURPRISE) and strain.doubts < MOST_DOUBTS:
         return strain.changed(doubts=strain.doubts + 1)
-    return strain.changed(genes=pending.genes, doubts=0)
+    tried = strain.changed(genes=pending.genes, doubts=0)
+    if lost_ground and not _thrive_off_the_ground(registry, animals, strain.species):
+        _give_to_pioneers(registry, strain, tried, animals)
+        return strain.changed(doubts=0)
+    return tried
+
+
+def _thrive_off_the_ground(registry: SpeciesRegistry, animals: Table, species: int) -> bool:
+    """Whether most of a species already live without reaching the ground."""
+    own = animals[(animals["species"] == species) & (animals["death"] == 0)]
+    lowest = registry.body_types["lowest_bite"][registry.body_type_rows(own)]
+    return 2 * int((lowest >= rates.TURF_HEIGHT).sum()) > len(own)
+
+
+def _give_to_pioneers(registry: SpeciesRegistry, old: Strain, tried: Strain, animals: Table) -> None:
+    """Make a tried body a strain of its own, so that selection can judge it.
+
+    No slope foretells the loss of the ground. If it came to all at once, a species could starve with no way back.
+    """
+    rows = np.flatnonzero((animals["strain"] == old.number) & (animals["death"] == 0))
+    drift = np.log(np.divide(tried.genes, old.genes)) / TOLERANCES
+    ahead = np.log(animals["genes"][rows]) / TOLERANCES @ drift
+    animals["strain"][rows[np.argsort(-ahead)[: round(PIONEERS * len(rows))]]] = registry.strain_like(tried)
