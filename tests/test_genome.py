@@ -124,6 +124,16 @@ def test_a_body_that_loses_the_ground_goes_first_to_those_that_have_drifted_most
     assert (lowest > rates.TURF_HEIGHT).tolist() == [False] * 9 + [True] * 3
 
 
+def test_no_genes_make_a_sprint_slower_than_a_walk():
+    world = world_of(("strider", 2))
+    slopes = np.zeros(GAIT_SLOPES)
+    slopes[GENES.index("muscle"), SPEED, LAND, 2] = 3
+    world.registry.strains[0] = world.registry.strains[0].changed(gait_slopes=tuple(slopes.ravel().tolist()))
+    world.animals["genes"] = genes_with(muscle=0.3)
+    world.develop()
+    assert (np.diff(world.animals["adult_speeds"]) >= 0).all()
+
+
 def test_one_varied_population_is_not_two_species():
     genes = inheritance.varied(np.ones((300, len(GENES))), 2 * SPREADS, np.random.default_rng(0))
     assert find_split(genes, genes_with(), 12) is None

@@ -49,7 +49,7 @@ def _adults(registry: SpeciesRegistry, row: int, genes: Array) -> Table:
     for name in ANATOMY:
         adults[f"adult_{name}"] = measured[name] * (1 if slopes is None else np.exp(shifts @ slopes[name]))
     factors = np.exp(np.tensordot(shifts, registry.strain_at(row).slopes, 1))
-    adults["adult_speeds"] = measured["speeds"] * factors[:, SPEED]
+    adults["adult_speeds"] = np.maximum.accumulate(measured["speeds"] * factors[:, SPEED], -1)  # as in a trial
     adults["adult_powers"] = measured["powers"] * factors[:, POWER]
     strides = adults["adult_stand_height"] / measured["stand_height"]
     adults["adult_cycles"] = measured["cycles"] * factors[:, SPEED] / strides[:, None, None]

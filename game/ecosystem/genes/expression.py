@@ -101,7 +101,7 @@ def _body_plan(body: Blueprint) -> BodyPlan:
     on_root = body.children(body.root.id)
     heads = [part for part in body.parts if part.is_skull and any(isinstance(p, Eye) for p in body.branch(part.id))]
     muzzles = [part for head in heads for part in body.children(head.id) if part.is_skull]
-    tails = [
+    tails: list[Part] = [
         part for part in on_root if isinstance(part, Branch) and part.at < AT_THE_END and part.symmetry != "radial"
     ]
     pairs = _pairs_of_legs(body)
