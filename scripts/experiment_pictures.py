@@ -19,7 +19,7 @@ from scenarios.player import Player
 from scenarios.selection import subject_of
 from scripts.pictures import FOLDER
 
-PANEL = (704, 46, 1280, 546)  # The species' half of the tree's page: left, top, right and bottom.
+PANEL = (704, 46, 1280, 540)  # The species' half of the tree's page: left, top, right and bottom.
 
 
 def main(worlds: Path) -> None:
