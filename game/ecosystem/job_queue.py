@@ -217,11 +217,12 @@ def _measure_strain(job: StrainJob) -> Answers:
 
 
 def _anatomy_slopes(job: AnatomyJob) -> Table:
-    bodies = [express(job.body, genes) for genes in np.array(job.genes) * np.exp(slopes.anatomy_design(job.body))]
+    design = slopes.anatomy_design(job.body)
+    bodies = [express(job.body, genes) for genes in np.exp(design) * job.genes]
     label = repr(slopes.FIGURES) + inspect.getsource(slopes.anatomies) + inspect.getsource(anatomy_row)
     if (rows := profile_cache.recall_figures(label, bodies)) is None:
         profile_cache.remember_figures(label, bodies, rows := slopes.anatomies(bodies))
-    return slopes.anatomy_slopes(slopes.anatomy_design(job.body), rows)
+    return slopes.anatomy_slopes(design, rows)
 
 
 def _gait_slopes(job: SlopesJob, run: Mapper) -> Answers:
