@@ -1,5 +1,7 @@
 """Keeping each strain's trials near to its living members, so that the slopes never have far to scale them."""
 
+import math
+
 import numpy as np
 
 from game.ecosystem import rates
@@ -20,7 +22,9 @@ BODY_SECONDS, SLOPE_SECONDS = 20.0, 90.0  # of play, for the trials to run in th
 # A trial whose speeds are this far from what the slopes foretold, as a logarithm, is most often a chance stumble. It
 # is believed once this many before it have said so too.
 SURPRISE, MOST_DOUBTS = 0.2, 2
-PIONEERS = 0.25  # A body that no longer reaches the ground is first given to this share: those that have drifted most.
+# A body that no longer reaches the ground, or has under this share of the top speed that was foretold, is first given
+# to the second share of its strain: those that have drifted most.
+CRIPPLED, PIONEERS = 0.65, 0.25
 
 
 def calibrate(registry: SpeciesRegistry, animals: Table, time: float, selection: bool) -> bool:
@@ -70,7 +74,8 @@ def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration,
     if (lost_ground or np.abs(errors).max() > SURPRISE) and strain.doubts < MOST_DOUBTS:
         return strain.changed(doubts=strain.doubts + 1)
     tried = strain.changed(genes=pending.genes, doubts=0)
-    if lost_ground and not _thrive_off_the_ground(registry, animals, strain.species):
+    lost_ground = lost_ground and not _thrive_off_the_ground(registry, animals, strain.species)
+    if lost_ground or errors[1] < math.log(CRIPPLED):
         _give_to_pioneers(registry, strain, tried, animals)
         return strain.changed(doubts=0)
     return tried
@@ -86,7 +91,7 @@ def _thrive_off_the_ground(registry: SpeciesRegistry, animals: Table, species: i
 def _give_to_pioneers(registry: SpeciesRegistry, old: Strain, tried: Strain, animals: Table) -> None:
     """Make a tried body a strain of its own, so that selection can judge it.
 
-    No slope foretells the loss of the ground. If it came to all at once, a species could starve with no way back.
+    No slope foretells the loss of the ground, or of a gait. If it came to all at once, a species could be wiped out.
     """
     rows = np.flatnonzero((animals["strain"] == old.number) & (animals["death"] == 0))
     drift = np.log(np.divide(tried.genes, old.genes)) / TOLERANCES
