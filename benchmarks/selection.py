@@ -85,6 +85,8 @@ def _persistence(rules: dict[str, float], seed: int) -> tuple[bool, bool]:
         hunts = registry.body_types["hunts"][world.living["body_type"]]
         if held := bool(len(world.plants) and hunts.any() and not hunts.all()):
             reached = min(world.living["generation"][own].mean() for own in (hunts, ~hunts))
+        if round(world.time) % 5000 == 0:
+            print(f"seed {seed}: generation {reached:.0f} after {time.process_time() - began:.0f} s", flush=True)
     new = [f"{kind.name} at {kind.began:.0f} s" for kind in registry.species if kind.parent is not None]
     alive = {kind["name"]: kind["alive"] for kind in reports.summary(world)["species"]}
     spent = f"{world.time:.0f} s of play in {time.process_time() - began:.0f} s"
