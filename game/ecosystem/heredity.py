@@ -1,6 +1,7 @@
 """New rows of animals, plants and gametes: those that are released, and those that are bred."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -121,8 +122,11 @@ class Breeding(NamedTuple):
         parent = bodies[int(np.random.default_rng(seed).integers(len(bodies)))]
         return MutationJob(parent, strain.genes, seed, element, self.registry.conditions)
 
-    def brood_of(self, mother: Table) -> Table:
-        """Her young. They have the bodies of one parent's strain, and each has each gene from either parent."""
+    def brood_of(self, mother: Table, scarce: Sequence[int] = ()) -> Table:
+        """Her young. They have the bodies of one parent's strain, and each has each gene from either parent.
+
+        The first are of the `scarce` castes, as a hive that is short of queens rears more.
+        """
         registry, body_type = self.registry, self.registry.body_types[mother["body_type"]]
         rng = np.random.default_rng([self.seed, int(mother["id"]), self.ticks, BIRTH_STREAM])
         strain = int(mother["strain"] if rng.random() < 0.5 else mother["sire_strain"])
@@ -131,6 +135,7 @@ class Breeding(NamedTuple):
         shares = np.array([caste.blueprint.caste.share for caste in registry.castes(strain)], float)
         shares = shares if shares.any() else shares + 1
         drawn_castes = rng.choice(len(shares), body_type["brood"], p=shares / shares.sum())
+        drawn_castes[: len(scarce)] = scarce[: len(drawn_castes)]
         young = new_animals(registry, strain, drawn_castes, body_type["newborn"], rng)
         _provide(young, registry.body_types[registry.body_type_rows(young)], float(mother["provision"]))
         genes = inheritance.crossed(mother["genes"], mother["sire_genes"], len(young), rng)

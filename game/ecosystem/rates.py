@@ -27,10 +27,11 @@ LARGEST_PREY, SMALLEST_PREY, LARGEST_GULP, HEAVIEST_HELD = 2.5, 0.002, 0.05, 2.0
 FIDGET_OFFSET = 3.7  # Moments between the fidgets of one animal and those of the next.
 FORAGE, FORAGE_DAYS = 4.0, 5.0  # The richest turf or plankton grows this many W/m2, and this many days' growth stands.
 FORAGE_CELL, TURF_HEIGHT = 8.0, 0.12  # metres
-# A small eater takes only the tenderest shoots and spoils the rest, or the island would feed millions of mice. One that
-# burns the first of these watts at rest spoils none, and a smaller one spoils by this power of its smallness. However
-# small it is, it takes from the ground as if it burnt the last.
-THRIFTY_BASAL, SPOILING, LEAST_BASAL = 150.0, 0.44, 1.0
+# A small eater takes only the tenderest shoots and spoils the rest, or the island would feed millions of them. One that
+# burns the first of these watts at rest spoils none, and a smaller one spoils by this power of its smallness.
+THRIFTY_BASAL, SPOILING = 150.0, 0.44
+# The same for one that takes days to cross a patch, and so cannot pick and choose. A colony would starve on less.
+SLOW_THRIFTY_BASAL, SLOW_SPOILING = 1.5, 0.8
 LEAF_ENERGY = 2e6  # J/m2
 FRUIT_SHARE, WOOD_COST = 0.3, 1.5  # A crop of fruit, and growing up, against the energy in all a plant's leaves.
 PLANT_DAYS, WITHERING_DAYS = 200.0, 6.0  # The life of a plant 1 m high, and how long one lasts with no income.

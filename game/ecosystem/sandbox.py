@@ -37,6 +37,7 @@ from oe.habitat.medium import MEDIUM, describe
 SNAPSHOT_FIELDS = ("setup", "rules", "registry", "records", "world", "ticks", "forecast")
 SAVED_GRIDS = ("forage", "lava")
 SPLIT_EVERY = 6  # counts of the census
+SCARCE = 4  # With fewer than this alive, a caste that its species needs is born first.
 RETIMING_STARTS, RETIMING_ENDS = 2.0, 10.0  # seconds after a change of gravity or air
 
 
@@ -306,11 +307,15 @@ class Sandbox:
 
     def fertile_species(self) -> Array:
         """Whether each species may have births now: it has all the castes that it needs, and is under the cap."""
-        alive, registry = self.animals["death"] == 0, self.registry
-        keys = self.animals["species"][alive] * MOST_CASTES + self.animals["caste"][alive]
-        counts = np.bincount(keys, minlength=registry.needed.size).reshape(registry.needed.shape)
-        complete = ((counts > 0) | ~registry.needed).all(1)
+        counts = self._caste_counts()
+        complete = ((counts > 0) | ~self.registry.needed).all(1)
         return np.asarray(complete & (counts.sum(1) < self.rules.max_population) & ~self.state["contest"])
+
+    def _caste_counts(self) -> Array:
+        """How many are alive, by species and caste."""
+        alive, needed = self.animals["death"] == 0, self.registry.needed
+        keys = self.animals["species"][alive] * MOST_CASTES + self.animals["caste"][alive]
+        return np.bincount(keys, minlength=needed.size).reshape(needed.shape)
 
     def _lay_eggs(self) -> None:
         ground, level = self.crater.land.ground, self.setup.conditions.water_level
@@ -320,10 +325,11 @@ class Sandbox:
     def _births(self, breeding: heredity.Breeding) -> list[Table]:
         """The broods that are due, born or hatched. One is lost if its species may have no births now."""
         broods, fertile = [], self.fertile_species()
+        scarce = self.registry.needed & (self._caste_counts() < SCARCE)
         for mother, time in clutches.take_due(self.animals, self.clutches, self.registry, self.time):
             if fertile[species := int(mother["species"])]:
                 known = self.registry.strain_count
-                broods.append(breeding.brood_of(mother))
+                broods.append(breeding.brood_of(mother, np.flatnonzero(scarce[species]).tolist()))
                 self.records.register(broods[-1], time, int(mother["id"]), int(mother["sire"]))
                 if self.registry.strain_count > known:
                     change, name = self.registry.strains[known].changes[-1], self.registry.species[species].name

@@ -16,6 +16,7 @@ WORTH_GRAZING = 2.5e6  # J in a patch. With less, a grazer moves on.
 WORTH_STOPPING = 0.5  # On its way to a patch, it stops only for this share of that, or it would stoop every few steps.
 PROBES, OUTER_PROBES = 9, 5  # How many patches are tried, and the first of the farther.
 PROBE_TURN, PROBE_REACH = 1.57, 0.3  # radians, and the distance of the nearer patches against the senses' range
+WORTH_LEAVING = 4.0  # A hungry slow grazer leaves for a patch this many times as rich, so that a crowd spreads.
 INSIDE = 0.4  # A slow grazer makes for a point within this many widths of a patch's middle.
 
 
@@ -29,6 +30,12 @@ def forage_at(body: Row, ground: GroundGrids, level: float, x: float, y: float) 
         else body.ashore and grazes and body.lowest_bite < rates.TURF_HEIGHT
     )
     return float(ground.forage[patch_of(ground, x, y)]) if suits else 0.0
+
+
+@kernel
+def is_slow(body: Row) -> bool:
+    """Whether a body type lives on land, and takes days to walk across a patch."""
+    return bool(not body.afloat and body.speeds[LAND, c.CRUISING] * body.day_length < rates.FORAGE_CELL / 2)
 
 
 @kernel
@@ -52,17 +59,20 @@ def probe_patches(
 
 @kernel
 def next_patch(animal: Row, body: Row, ground: GroundGrids, level: float) -> tuple[float, Vec]:
-    """As `probe_patches`, for a walker that takes days to cross a patch, and so must always make for the same one."""
+    """As `probe_patches`, for a slow walker, which must always make for the same one."""
     (x, y, z), width = of(animal.place), rates.FORAGE_CELL
-    if forage_at(body, ground, level, x, y) > WORTH_GRAZING:
+    underfoot = forage_at(body, ground, level, x, y)
+    grazing = underfoot > WORTH_GRAZING
+    if grazing and animal.hunger < rates.FED_ENOUGH:
         return 0.0, (x, y, z)
-    best, distance, place = 0.0, math.inf, (x, y, z)
+    least = WORTH_LEAVING * underfoot if grazing else WORTH_GRAZING
+    best, distance, place = 0.0, 0.0 if grazing else math.inf, (x, y, z)
     for k in range(9):
         middle_x, middle_y = (round(x / width) + k // 3 - 1) * width, (round(y / width) + k % 3 - 1) * width
         east = clamp(x, middle_x - INSIDE * width, middle_x + INSIDE * width)
         north = clamp(y, middle_y - INSIDE * width, middle_y + INSIDE * width)
         away = math.sqrt((east - x) ** 2 + (north - y) ** 2)
-        appeal = (forage_at(body, ground, level, east, north) - WORTH_GRAZING) / (away + animal.size)
+        appeal = (forage_at(body, ground, level, east, north) - least) / (away + animal.size)
         if appeal > best and barrier_at(animal, body, ground, level, east, north) == OPEN:
             best, distance, place = appeal, away, (east, north, z)
     return distance, place

@@ -6,6 +6,7 @@ from game.ecosystem import components as c
 from game.ecosystem import rates
 from game.ecosystem.genes import genome
 from game.ecosystem.kernels.compiling import kernel
+from game.ecosystem.kernels.grazing import is_slow
 from game.ecosystem.kernels.warmth import feel_weather
 from oe.core.vectors import Row, clamp
 from oe.habitat.kernels import air_density
@@ -37,7 +38,10 @@ def update_body(animal: Row, body: Row, state: Row) -> None:
     animal.circulation = animal.adult_circulation * _gene(animal, state, genome.HEART) * scale
     animal.filtering, animal.poisoning = body.filtering * _gene(animal, state, genome.FILTERS), body.poisoning
     basal = animal.basal + 1e-30
-    animal.spoiling = max((rates.THRIFTY_BASAL / basal) ** rates.SPOILING, rates.LEAST_BASAL / basal, 1.0)
+    if is_slow(body):
+        animal.spoiling = max((rates.SLOW_THRIFTY_BASAL / basal) ** rates.SLOW_SPOILING, 1.0)
+    else:
+        animal.spoiling = max((rates.THRIFTY_BASAL / basal) ** rates.SPOILING, 1.0)
     if animal.protected:
         animal.sugar, animal.fat, animal.wasted = animal.sugar_capacity, animal.fat_capacity, 0.0
     animal.least_oxygen, stored = body.least_oxygen, animal.sugar + animal.fat - animal.wasted

@@ -11,7 +11,7 @@ from game.ecosystem.components import GroundGrids
 from game.ecosystem.kernels import rng
 from game.ecosystem.kernels.camouflage import visibility
 from game.ecosystem.kernels.compiling import kernel
-from game.ecosystem.kernels.grazing import next_patch, probe_patches
+from game.ecosystem.kernels.grazing import is_slow, next_patch, probe_patches
 from game.ecosystem.kernels.kinship import can_interbreed
 from game.ecosystem.kernels.places import can_reach, distance
 from game.ecosystem.kernels.reach import CARCASS_TOP, crown_share, fruit_in_reach, reaches_down_to
@@ -216,7 +216,7 @@ def _find_food(
         _keep_nearer(finding, max(away, 0.0), c.PLANT, chosen, plant.place)
     if finding[AWAY] < AT_HAND * animal.size or not (body.eats[VEGETATION] or body.afloat):
         return
-    if animal.element == LAND and animal.adult_speeds[LAND, c.CRUISING] * body.day_length < rates.FORAGE_CELL / 2:
+    if animal.element == LAND and is_slow(body):
         away, at = next_patch(animal, body, ground, level)
     else:
         away, at = probe_patches(animal, body, ground, reach, state, level)
