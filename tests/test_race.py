@@ -29,7 +29,7 @@ def job_for(blueprint, goal):
 
 
 def race_of(lanes, generation=1, goal="swim"):
-    return Race(generation, goal, first_number=1, to_beat=1.0, lanes=lanes)
+    return Race(generation, goal, "m/s", first_number=1, to_beat=1.0, lanes=lanes)
 
 
 def test_a_recording_is_of_the_trial_that_gave_the_score(catalogue):
@@ -101,7 +101,7 @@ def test_a_race_is_seen_whole_before_the_next_and_a_stopped_one_is_dropped():
 
 
 def test_scores_have_no_exponents():
-    assert [score_text(value, "jump") for value in (3312.0, 7.2049, 3e-9)] == ["3310 m", "7.2 m", "0 m"]
+    assert [score_text(value, "m") for value in (3312.0, 7.2049, 3e-9)] == ["3310 m", "7.2 m", "0 m"]
 
 
 @pytest.mark.long

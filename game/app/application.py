@@ -3,7 +3,7 @@
 import gc
 import time
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -29,10 +29,13 @@ from oe.ui.actions import Action
 from oe.ui.dialogs import Question
 
 if TYPE_CHECKING:
+    from game.app.challenge_router import ChallengeRouter
     from game.app.ecosystem_router import EcosystemRouter
+    from game.app.lineage_router import LineageRouter
     from game.app.router import SceneRouter
 
 SHORTEST_FRAME = 1 / 144  # seconds, for drivers that ignore vertical sync
+FIRST_CHALLENGE = "sprint"
 MAX_FAILED_FRAMES = 3  # in frames that follow one another
 
 
@@ -58,7 +61,7 @@ class App(SceneHost):
         self.ui.notify(self.preferences.load_error)
         add_game_actions(self, self._go_to)
         self.editor.start_autosave()
-        self.overlay = AppOverlay(self, self.preferences, audible=not offscreen)
+        self.overlay = AppOverlay(self, self.preferences, not offscreen, self._take_up_first_challenge)
         self.window.listen(self._ask_to_quit, self._lose_window)
 
     @cached_property
@@ -73,6 +76,18 @@ class App(SceneHost):
         from game.app.ecosystem_router import EcosystemRouter
 
         return EcosystemRouter(self, self.router)
+
+    @cached_property
+    def challenge_router(self) -> "ChallengeRouter":
+        from game.app.challenge_router import ChallengeRouter
+
+        return ChallengeRouter(self, self.router)
+
+    @cached_property
+    def lineage_router(self) -> "LineageRouter":
+        from game.app.lineage_router import LineageRouter
+
+        return LineageRouter(self, self.router, self.ecosystem_router.document.job_queue)
 
     def run(self, is_stopped: Callable[[], bool] = bool) -> None:
         """Run until the player quits, or `is_stopped`. Unsaved work is then left in the autosaves."""
@@ -145,6 +160,8 @@ class App(SceneHost):
         actions = (
             Action("Tutorial", icons.ICON_FA_GRADUATION_CAP, tutorial_help, start_tutorial, lit=is_new),
             sculpt._replace(lit=lambda: not is_new()),
+            Action("Challenges", icons.ICON_FA_TROPHY, "Design a body for a job", partial(self._go_to, "Challenges")),
+            Action("Lineage", icons.ICON_FA_EGG, "Live as your species", partial(self._go_to, "Lineage")),
             Action("New creature", icons.ICON_FA_FILE, "Start from a bare spine", in_editor("New")),
             Action("Library", icons.ICON_FA_BOOK, "Open a starter or one of your own", in_editor("Library")),
             Action("Test drive", icons.ICON_FA_PLAY, "Take this one to the crater", in_editor("Test drive"), ("Tab",)),
@@ -166,6 +183,9 @@ class App(SceneHost):
     def close(self) -> None:
         self.precompiler.stop()
         self.edit()
+        self.show_banner(None)
+        if "lineage_router" in vars(self):
+            self.lineage_router.close()
         if "ecosystem_router" in vars(self):
             self.ecosystem_router.document.close()
         if "router" in vars(self):
@@ -204,7 +224,9 @@ class App(SceneHost):
     def _go_to(self, action: str) -> None:
         """Leave the editor by the action of that name. Lambdas keep the routers unloaded until they are needed."""
         routes: dict[str, Callable[[], None]] = {
-            "Test drive": lambda: self.router.test_drive([self.editor.bench.blueprint]),
+            "Test drive": self.try_out or (lambda: self.router.test_drive([self.editor.bench.blueprint])),
+            "Challenges": lambda: self.challenge_router.show_list(),
+            "Lineage": lambda: self.lineage_router.show_lines(),
             "Motion lab": lambda: self.router.lab(),
             "Nursery": lambda: self.router.breeding(),
             "Behaviour": lambda: self.router.behaviour(),
@@ -214,6 +236,11 @@ class App(SceneHost):
             "Quit": self._ask_to_quit,
         }
         routes[action]()
+
+    def _take_up_first_challenge(self) -> None:
+        from game.challenges.loading import load_challenge
+
+        self.challenge_router.take_up(load_challenge(FIRST_CHALLENGE))
 
     def _ask_to_quit(self) -> None:
         def quit_cleanly() -> None:

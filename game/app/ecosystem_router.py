@@ -20,7 +20,6 @@ from game.scenes.arena import ArenaScene
 from game.scenes.sandbox.document import SandboxFactory, WorldDocument, autosaves
 from game.scenes.sandbox.model_store import ModelStore
 from game.scenes.sandbox.picture import SandboxPicture
-from game.scenes.sandbox.plant_renderer import model_of
 from game.scenes.sandbox.scene import Navigation, SandboxScene
 from oe.blueprint.blueprint import Blueprint
 from oe.sim import Progress
@@ -51,16 +50,13 @@ class EcosystemRouter:
         models = self._models
 
         def prepare(progress: Progress) -> Sandbox:
-            _prepare(progress)
+            prepare_life(progress)
             progress(0.85, "Running each body's trials")
             world = document.sandbox
             if factory:
                 world = document.make(factory, lambda share, doing: progress(0.85 + 0.15 * share, doing))
             assert world
-            for species in (species for species in world.registry.species if species.founder.is_rooted):
-                model_of(species.founder)
-            for body_type in {int(body.row["species"][0]): body for body in world.registry.bodies}.values():
-                models.make(body_type)  # One for each species, which its other strains borrow until theirs are made.
+            models.make_first(world)
             return world
 
         def enter(world: Sandbox) -> None:
@@ -91,7 +87,7 @@ class EcosystemRouter:
         match = match or self._usual_match()
 
         def prepare(progress: Progress) -> tuple[Arena, list[Actor]]:
-            _prepare(progress)
+            prepare_life(progress)
             progress(0.9, "Bringing them in")
             arena = Arena(match.line_up(), match.contest, self._router.crater_setup.setup, self.document.job_queue)
             self._actors = {
@@ -122,7 +118,7 @@ def _ready_made(job_queue: JobQueue, processes: int, progress: Progress) -> Sand
     return recipes.ready_made(secrets.randbelow(10**6), job_queue, processes)
 
 
-def _prepare(progress: Progress) -> None:
+def prepare_life(progress: Progress) -> None:
     progress(0.02, "Growing plants")
     for name in KINDS:
         model(name)

@@ -37,7 +37,9 @@ def add_game_actions(app: SceneHost, go_to: Callable[[str], None]) -> None:
     behaviour_help = "Set its castes' shares of births, and wire their behaviour"
     behaviour = route("Behaviour", icons.ICON_FA_DIAGRAM_PROJECT, behaviour_help, "B")
     for_animals = [action.only_if(is_animal, FOR_ANIMALS) for action in (add_caste, behaviour)]
-    editor.add_menu("World", [sandbox, arena], for_animals)
+    challenges = route("Challenges", "", "Design a body for a job, and win medals", "Ctrl+J")
+    lineage = route("Lineage", "", "Live as your species, and change it a generation at a time", "Ctrl+U")
+    editor.add_menu("World", [challenges, lineage], [sandbox, arena], for_animals)
 
     lab = route("Motion lab", icons.ICON_FA_FLASK, "Run it, key its joints and train it", "M")
     nursery = route("Nursery", icons.ICON_FA_DNA, "Breed it by eye, or let it evolve", "N")
@@ -45,7 +47,13 @@ def add_game_actions(app: SceneHost, go_to: Callable[[str], None]) -> None:
     plant = Action("Plant it", icons.ICON_FA_SEEDLING, "Plant it in the crater", drive.run, lit=drive.lit)
     editor.add_actions([drive, plant.only_if(lambda: not is_animal(), "Only a plant can be planted.")])
     editor.add_actions(action.only_if(is_animal, FOR_ANIMALS) for action in (lab, nursery))
-    editor.bars.host_buttons = lambda: (nursery.name, lab.name, drive.name if is_animal() else plant.name)
+    try_it = Action("Try it", icons.ICON_FA_PLAY, "Try the challenge in hand", drive.run, lit=drive.lit)
+    editor.add_actions([try_it.only_if(lambda: app.try_out is not None, "Take up a challenge first.")])
+
+    def host_buttons() -> tuple[str, ...]:
+        return nursery.name, lab.name, (try_it if app.try_out else drive if is_animal() else plant).name
+
+    editor.bars.host_buttons = host_buttons
 
 
 def _export(app: SceneHost, way: Export) -> None:

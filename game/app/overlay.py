@@ -1,5 +1,6 @@
 """What is drawn over every scene: the corner buttons, their actions and the tutorial. It also applies the settings."""
 
+from collections.abc import Callable
 from functools import partial
 
 from imgui_bundle import ImVec2, imgui
@@ -21,9 +22,12 @@ from oe.ui.actions import Action
 
 
 class AppOverlay:
-    def __init__(self, app: SceneHost, preferences: SavedPreferences, audible: bool) -> None:
+    def __init__(
+        self, app: SceneHost, preferences: SavedPreferences, audible: bool, first_challenge: Callable[[], None]
+    ) -> None:
         self._app, self._ui, self._preferences = app, app.ui, preferences
-        self.speaker, self.capture, self._gamepad = Speaker(audible), Capture(app.output, app.ui), Gamepad()
+        self.speaker, self.capture = Speaker(audible), Capture(app.output, app.ui)
+        self._gamepad, self._first_challenge = Gamepad(app.ui, app.output), first_challenge
         self._foley, self._parts = Foley(self.speaker), len(app.editor.bench.blueprint.parts)
         self._warnings = 0
         self.tutorial: Tutorial | None = None
@@ -42,7 +46,7 @@ class AppOverlay:
         ui.imperial, ui.keys.chosen, self.speaker.volume = now.units == "imperial", dict(now.keys), now.volume
         ui.backend.zoom = self._preferences.history.present.scale  # Not during a drag, which would move the slider.
         self._preferences.save(ui.notify)
-        self._gamepad.poll(ui.keys)
+        self._gamepad.poll()
 
     def frame(self, seconds: float) -> None:
         """Draw the corner buttons and the tutorial over the scene, and play the frame's sounds."""
@@ -69,8 +73,9 @@ class AppOverlay:
 
         def begin() -> None:
             app.edit()
+            app.show_banner(None)
             app.editor.document.start(new_animal())
-            self.tutorial = Tutorial(app.editor, lambda: getattr(app.scene, "strides", None))
+            self.tutorial = Tutorial(app, self._first_challenge)
 
         app.editor.file_actions.confirm_discard(begin)
 

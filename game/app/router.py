@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from game.app.scene_host import SceneHost
+from game.challenges.objective import ChallengeObjective
 from game.crater.courses import CraterScenarios
 from game.crater.crater import load_crater
 from game.crater.flora import KINDS, model
@@ -10,6 +11,7 @@ from game.crater.setup import SetupDocument
 from game.crater.stage import Actor, Stage
 from game.crater.terrain import ISLAND_TOP
 from game.scenes.drive import DriveScene
+from game.scenes.exploration import Exploration
 from game.scenes.planting import PlantingScene
 from game.scenes.vitals import NeedsSettings
 from oe.blueprint.blueprint import Blueprint
@@ -31,9 +33,11 @@ class SceneRouter:
     def __init__(self, app: SceneHost) -> None:
         self._app, self.assist, self.needs = app, False, NeedsSettings()
         self.start: Element | None = None  # Where test drives start. None is each creature's own place.
-        self.crater_setup, self.evolution_job = SetupDocument.remembered(app.ui.notify), EvolutionJob(app.ui.notify)
+        self.crater_setup = SetupDocument.remembered(app.ui.notify)
+        self.evolution_job = EvolutionJob(app.ui.notify, ChallengeObjective)
         self.training_job = TrainingJob(app.editor.bench, self._scenario_for, app.ui.notify)
         self.stage: Stage | None = None
+        self._exploration: Exploration | None = None
         self._lab_stage: LabStage | None = None
         self._breeding: BreedingScene | None = None
 
@@ -68,7 +72,8 @@ class SceneRouter:
                 stage.style = Style.NATURAL
                 app.scene = PlantingScene(app.ui, stage, actors[0], setup, app.edit, again)
                 return
-            app.scene = DriveScene(app.ui, stage, actors, setup, self.needs, self.start, app.edit, again)
+            self._exploration = exploration = self._exploration or Exploration(app.ui, stage, app.editor.bench.worker)
+            app.scene = DriveScene(app.ui, stage, actors, setup, self.needs, exploration, self.start, app.edit, again)
             app.scene.simulation.harness.switch(self.assist)
 
         def again() -> None:
@@ -93,7 +98,8 @@ class SceneRouter:
         self._app.editor.leave()
         self._app.scene = BehaviourScene(self._app.editor, self._app.edit)
 
-    def lab(self) -> None:
+    def lab(self, opening: str = "") -> None:
+        """`opening` names the tab to open at."""
         blueprint = self._app.editor.bench.blueprint
 
         def prepare(progress: Progress) -> None:
@@ -102,10 +108,11 @@ class SceneRouter:
         def enter(_: None) -> None:
             self._lab_stage = self._lab_stage or LabStage(self._app.output, self._app.quality)
             self._app.scene = LabScene(self._app.editor, self._lab_stage, self.training_job, self._app.edit)
+            self._app.scene.opening = opening
 
         self._app.load("Opening the motion lab", prepare, enter, self._app.edit)
 
-    def breeding(self) -> None:
+    def breeding(self, page: str = "") -> None:
         blueprint = self._app.editor.bench.blueprint
 
         def prepare(progress: Progress) -> None:
@@ -115,7 +122,7 @@ class SceneRouter:
         def enter(_: None) -> None:
             app = self._app
             self._breeding = self._breeding or BreedingScene(app.editor, app.quality, self.evolution_job, app.edit)
-            app.scene = self._breeding
+            app.scene, self._breeding.page = self._breeding, page or self._breeding.page
             self._breeding.enter(EvolutionConfig(conditions=self.crater_setup.setup.conditions, dry_land=ISLAND_TOP))
 
         self._app.load("Opening the nursery", prepare, enter, self._app.edit)
@@ -124,6 +131,7 @@ class SceneRouter:
         """Remember the scene's settings and stop drawing its stage. This is called on leaving any scene."""
         if isinstance(self._app.scene, DriveScene):
             self.assist = self._app.scene.simulation.harness.on
+            self._app.scene.exploration.hide()
         self.crater_setup.save()
         for canvas in self._canvases():
             canvas.set_active(False)
@@ -136,11 +144,13 @@ class SceneRouter:
         self.close_stages()
 
     def close_stages(self) -> None:
+        if self._exploration:
+            self._exploration.close()
         for canvas in self._canvases():
             canvas.close()
         if self._breeding:
             self._breeding.canvases.close()
-        self.stage = self._lab_stage = self._breeding = None
+        self.stage = self._exploration = self._lab_stage = self._breeding = None
 
     def _canvases(self) -> list[Canvas]:
         return ([self.stage.canvas] if self.stage else []) + ([self._lab_stage.canvas] if self._lab_stage else [])

@@ -5,7 +5,7 @@ from typing import Protocol, TypeVar
 
 from game.platform.precompile import Precompiler
 from game.scenes.loading import Loading
-from oe.editor.scene import EditorScene
+from oe.editor.scene import Banner, EditorScene
 from oe.render.quality import Quality
 from oe.sim import Progress
 
@@ -23,6 +23,15 @@ class SceneHost:
         self.editor, self.ui, self.output, self.quality = editor, editor.ui, editor.output, quality
         self.scene: GameScene = editor
         self.precompiler = Precompiler()
+        self.try_out: Callable[[], None] | None = None  # What the editor's Tab does, in place of a test drive.
+        self._on_banner_gone: Callable[[], object] = bool
+
+    def show_banner(
+        self, banner: Banner | None, on_gone: Callable[[], object] = bool, try_out: Callable[[], None] | None = None
+    ) -> None:
+        """Give the editor a job to sculpt for, in place of any other. With None it is free play."""
+        self._on_banner_gone()
+        self.editor.banner, self._on_banner_gone, self.try_out = banner, on_gone, try_out
 
     def edit(self) -> None:
         """Go back to the editor."""

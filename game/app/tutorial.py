@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from imgui_bundle import ImVec2, imgui
 
+from game.app.scene_host import SceneHost
 from oe.blueprint.parts import Head
 from oe.body.components import LEGS
-from oe.editor.scene import EditorScene
 from oe.ui import theme
 
 WIDTH = 300
@@ -20,11 +20,16 @@ class Step(NamedTuple):
     text: str
     is_done: Callable[[], bool]
     controls: tuple[str, ...] = ()  # The first of these that is on the screen is ringed.
+    begin: Callable[[], object] = bool
 
 
 class Tutorial:
-    def __init__(self, editor: EditorScene, driven: Callable[[], float | None]) -> None:
-        """`driven` gives the strides taken in a test drive, or None outside one."""
+    def __init__(self, app: SceneHost, first_challenge: Callable[[], None]) -> None:
+        def driven() -> float | None:
+            """The strides taken in a test drive, or None outside one."""
+            return getattr(app.scene, "strides", None)
+
+        editor = app.editor
         bench, self._editor, self._ui = editor.bench, editor, editor.ui
         self._first, self.at, self._time = bench.blueprint, 0, 0.0
         self._yaw = bench.camera.yaw
@@ -80,6 +85,20 @@ class Tutorial:
                 lambda: driven() is None and editor.document.path is not None and not editor.document.unsaved,
                 ("Save", "Editor"),
             ),
+            Step(
+                "A first challenge",
+                "Every part has a price, and the sprint has a budget. Click Try it. Then hold <Forward> and <Sprint>.",
+                lambda: getattr(app.scene, "outcome", None) is not None,
+                ("Try it",),
+                first_challenge,
+            ),
+            Step(
+                "Where next",
+                "<Editor Tab> goes back, to make it faster. Train teaches it to move better, and Evolve breeds it in "
+                "the nursery. The editor's World menu has more challenges, a lineage of your own, and the sandbox.",
+                bool,
+                ("Train", "World"),
+            ),
         )
 
     @property
@@ -98,7 +117,7 @@ class Tutorial:
             ui.text(ui.keys.filled(step.text), wrap=WIDTH - 40)
             skipped = ui.button("Skip tutorial", "", width=(WIDTH - 46) / 2)
             imgui.same_line()
-            onward = ui.button("Next step", "", width=(WIDTH - 46) / 2)
+            onward = ui.button("Next step", "", "Finish" if step is self.steps[-1] else None, width=(WIDTH - 46) / 2)
             low = imgui.get_window_pos()
             draw.add_rect(low, low + imgui.get_window_size(), theme.packed(theme.ACCENT), 7, 1.5)
         if box := next((ui.controls[name] for name in step.controls if name in ui.controls), None):
@@ -107,4 +126,6 @@ class Tutorial:
         self.at += onward or step.is_done()
         if self.at == len(self.steps):
             ui.notify(ui.keys.filled(FAREWELL), good_news=True)
+        elif self.steps[self.at] is not step:
+            self.steps[self.at].begin()
         return not skipped and self.at < len(self.steps)

@@ -53,6 +53,30 @@ def refusal() -> Array:
     return normalised(np.concatenate([tone(pitch + 0 * t) * envelope(t, 0.005, 0.04) for pitch in (330, 247)]))
 
 
+def beep() -> Array:
+    """A countdown's."""
+    return _tune((660,), 0.0, 0.09)
+
+
+def chime() -> Array:
+    return _tune((880, 1319), 0.08, 0.16)
+
+
+def fanfare() -> Array:
+    return _tune((523, 659, 784, 1047), 0.12, 0.3)
+
+
+def sigh() -> Array:
+    return _tune((392, 330, 262), 0.18, 0.22)
+
+
+def _tune(pitches: tuple[float, ...], gap: float, ring: float) -> Array:
+    """Bell-like notes that begin `gap` seconds apart, and each ring for about `ring` seconds."""
+    t = times(gap * len(pitches) + 4 * ring)
+    bells = [tone(pitch + 0 * t) + 0.3 * tone(2 * pitch + 0 * t) for pitch in pitches]
+    return normalised(np.sum([bell * envelope(t - k * gap, 0.004, ring) for k, bell in enumerate(bells)], 0))
+
+
 def chew() -> Array:
     t = times(0.2)
     crackle = noise(0.2, 1100, 3800) * np.abs(noise(0.2, 40, 160)) ** 2
@@ -145,5 +169,5 @@ def voice(mass: float, name: str) -> Array:
     return normalised(np.tile(sound * rough * np.sin(np.pi * through**0.7).clip(0) ** 0.8, calls))
 
 
-_ONCE = (click, plop, refusal, step, splash, wingbeat, chew, lap, pant, snap, thud, crack)
+_ONCE = (click, plop, refusal, beep, chime, fanfare, sigh, step, splash, wingbeat, chew, lap, pant, snap, thud, crack)
 SOUNDS = {sound.__name__: sound for sound in (*_ONCE, buzz, wind, depths)}

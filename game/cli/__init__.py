@@ -26,10 +26,11 @@ COMMANDS = {  # Each one's module, and its function or its own group of commands
     "evolve": "evolve.evolve",
     "sandbox": "sandbox.sandbox",
     "arena": "sandbox.arena",
+    "challenge": "challenges.app",
     "mod": "mods.app",
     "doctor": "doctor.doctor",
 }
-STOPPABLE = ("edit", "drive", "learn", "evolve", "sandbox", "arena")  # These have work to save.
+STOPPABLE = ("edit", "drive", "learn", "evolve", "sandbox", "arena", "challenge")  # These have work to save.
 
 
 def main() -> None:

@@ -6,8 +6,9 @@ from typing import Annotated
 import typer
 
 from game.cli.output import AsJson, say, say_json, say_table, warn
+from oe.core.errors import InputError
 from oe.mods import authoring
-from oe.mods.catalogue import load_catalogue
+from oe.mods.catalogue import Catalogue, Package, load_catalogue, with_zip_name
 
 app = typer.Typer(help="Make, check and install mods.", no_args_is_help=True, rich_markup_mode=None)
 Mod = Annotated[Path, typer.Argument(metavar="PATH", help="A mod's folder or zip.")]
@@ -25,12 +26,14 @@ def new(
 
 @app.command()
 def check(path: Mod, as_json: AsJson = False) -> None:
-    """Load a mod, try each of its parts on a body, and list what it adds."""
+    """Load a mod, try each of its parts on a body, lay out its challenges, and list what it adds."""
     package, mod = authoring.checked(path)
     for mesh, _ in mod.meshes.values():
         authoring.refuse_lacking(mesh)
+    _check_challenges(package, mod)
     parts = [authoring.item_summary(mod, item) for item in mod.items]
     others = {"creatures": list(mod.starters), "coats": list(mod.coats), "behaviours": list(mod.behaviours)}
+    others["challenges"] = list(mod.challenges)
     if as_json:
         say_json({"id": package.manifest.id, "version": package.manifest.version, "parts": parts, **others})
         return
@@ -44,9 +47,22 @@ def check(path: Mod, as_json: AsJson = False) -> None:
     say_table(rows | {kind: ", ".join(names) for kind, names in others.items() if names})
 
 
+def _check_challenges(package: Package, mod: Catalogue) -> None:
+    if mod.challenges:
+        from game.challenges.course import check_course
+        from game.challenges.loading import load_challenge
+
+        try:
+            for challenge_id in mod.challenges:
+                check_course(load_challenge(challenge_id, mod))
+        except InputError as error:
+            raise with_zip_name(error, package.path, package.folder) from None
+
+
 @app.command()
 def install(path: Mod) -> None:
     """Check a mod, and copy it into your mods folder. It replaces any with its id."""
+    _check_challenges(*authoring.checked(path))
     package = authoring.install(path)
     mod = authoring.checked(package.path)[1]
     for part in (authoring.item_summary(mod, item) for item in mod.items):

@@ -26,7 +26,7 @@ from oe.physiology.species import wild_castes
 BIRTH_STREAM, GAMETE_STREAM, RELEASE_STREAM, SEEDLING_STREAM, MUTATION_STREAM = range(1, 6)
 ANIMAL_LIFESPANS, PLANT_LIFESPANS = (0.65, 1.35), (0.7, 1.3)  # against the usual
 PLANT_LIFE_SCALING, OLDEST_PLANTED = 0.3, 0.7  # A plant's life goes with its height to this power; a share of that.
-BROOD_SPREAD = 0.3  # in the mother's size
+BROOD_SPREAD, LITTER_SPREAD = 0.3, 2.0  # in the mother's size
 SHORE, SHORE_BIAS = 2.0, 0.5  # Within this many metres above the water, this share of new bodies is bred for water.
 FULL_HERD = 200  # A larger species has no more new bodies than one of this size, or their trials would never end.
 IRRADIATED_BODIES = 0.1  # The share of an irradiated mother's broods that have a new body.
@@ -70,6 +70,13 @@ def _provide(young: Table, adults: Table, share: float) -> None:
     young["sugar"] *= share
     young["fat"] *= share
     young["wasted"] = (1 - share) * adults["flesh_capacity"] * young["stature"] ** rates.RATE_SCALING
+
+
+def _beside(young: Table, mother: Table, spread: float, rng: np.random.Generator) -> Table:
+    young["generation"] = max(mother["generation"], mother["sire_generation"]) + 1
+    young["place"], young["element"] = mother["place"], LAND if mother["element"] == AIR else mother["element"]
+    young["place"][:, :2] += rng.uniform(-spread, spread, (len(young), 2)) * mother["size"]
+    return young
 
 
 def spreads_of(registry: SpeciesRegistry, strain: int) -> Array:
@@ -122,16 +129,18 @@ class Breeding(NamedTuple):
         parent = bodies[int(np.random.default_rng(seed).integers(len(bodies)))]
         return MutationJob(parent, strain.genes, seed, element, self.registry.conditions)
 
-    def brood_of(self, mother: Table, scarce: Sequence[int] = ()) -> Table:
+    def brood_of(self, mother: Table, scarce: Sequence[int] = (), design: int | None = None) -> Table:
         """Her young. They have the bodies of one parent's strain, and each has each gene from either parent.
 
-        The first are of the `scarce` castes, as a hive that is short of queens rears more.
+        The first are of the `scarce` castes, as a hive that is short of queens rears more. With a `design`, all are
+        of that strain, just as it was drawn.
         """
         registry, body_type = self.registry, self.registry.body_types[mother["body_type"]]
         rng = np.random.default_rng([self.seed, int(mother["id"]), self.ticks, BIRTH_STREAM])
         strain = int(mother["strain"] if rng.random() < 0.5 else mother["sire_strain"])
         if mother["mutant_brood"] and (mutant := self._mutant_strain(mother)) is not None:
             strain = mutant
+        strain = strain if design is None else design
         shares = np.array([caste.blueprint.caste.share for caste in registry.castes(strain)], float)
         shares = shares if shares.any() else shares + 1
         drawn_castes = rng.choice(len(shares), body_type["brood"], p=shares / shares.sum())
@@ -140,11 +149,17 @@ class Breeding(NamedTuple):
         _provide(young, registry.body_types[registry.body_type_rows(young)], float(mother["provision"]))
         genes = inheritance.crossed(mother["genes"], mother["sire_genes"], len(young), rng)
         spreads, irradiated = spreads_of(registry, strain), bool(mother["irradiated"])
-        young["genes"] = inheritance.mutated(genes, spreads, self.rules.mutation, rng, irradiated)
-        young["generation"] = max(mother["generation"], mother["sire_generation"]) + 1
-        young["place"], young["element"] = mother["place"], LAND if mother["element"] == AIR else mother["element"]
-        young["place"][:, :2] += rng.uniform(-BROOD_SPREAD, BROOD_SPREAD, (len(young), 2)) * mother["size"]
-        return young
+        genes = inheritance.mutated(genes, spreads, self.rules.mutation, rng, irradiated)
+        young["genes"] = genes if design is None else 1
+        return _beside(young, mother, BROOD_SPREAD, rng)
+
+    def litter_of(self, mother: Table, strain: int, count: int) -> Table:
+        """Well-fed young of a strain, just as it was drawn, with every caste that it needs."""
+        rng, bodies = np.random.default_rng([self.seed, self.ticks, BIRTH_STREAM]), self.registry.castes(strain)
+        kinds = founding_castes(bodies, count)
+        young = new_animals(self.registry, strain, kinds, float(max(body.row["newborn"][0] for body in bodies)), rng)
+        young["genes"] = 1
+        return _beside(young, mother, LITTER_SPREAD, rng)
 
     def gametes_of(self, males: Table) -> Table:
         """One row of GAMETES for each male that is shedding."""

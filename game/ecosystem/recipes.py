@@ -124,12 +124,12 @@ def start(
     for release in recipe.releases:
         if release.is_in(control):
             genes = tuple(genes_with(**release.genes).tolist())
-            sandbox.release(_blueprint_of(release), release.count, release.x, release.y, release.spread, genes=genes)
+            sandbox.release(blueprint_of(release), release.count, release.x, release.y, release.spread, genes=genes)
     sandbox.forecast = () if control else recipe.changes
     return sandbox
 
 
-def _blueprint_of(release: Release) -> Blueprint:
+def blueprint_of(release: Release) -> Blueprint:
     catalogue, name = load_catalogue(), release.creature
     blueprint = catalogue.creature(name if name in catalogue.starters else str(_folder() / name))
     if release.scale != 1:

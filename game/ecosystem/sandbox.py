@@ -51,6 +51,7 @@ class Sandbox:
         self.pasture, self.nearby = Pasture(self.crater), NearAnimals(self.crater.land, processes)
         self.world, self.ticks, self._changed_at = World(), 0, -math.inf
         self.forecast: tuple[ClimateChange, ...] = ()  # The changes still to come, in order.
+        self.designs: dict[int, int] = {}  # For a species that the player designs: the strain of all its young.
         environment = self.world.spawn()  # Each animal, plant and gamete is a further entity.
         self.world.add(STATE, environment, 1, seed=seed)
         self.world.add(MEDIUM, environment, 1)
@@ -134,10 +135,11 @@ class Sandbox:
         spread: float = 0.0,
         caste: int | None = None,
         genes: tuple[float, ...] = FOUNDERS,
+        varied: bool = True,
     ) -> None:
         """Add grown animals or plants, on ground that suits them, within `spread` metres or as far as they need.
 
-        If the species is new, `genes` are its founder's. Animals vary about those.
+        If the species is new, `genes` are its founder's. Animals vary about those, if they are `varied`.
         """
         ground, registry = self.crater.land.ground, self.registry
         if max(abs(x), abs(y)) > ground.half_width:
@@ -151,7 +153,7 @@ class Sandbox:
         if blueprint.is_rooted:
             self._plant(species, count, site, np.random.default_rng(stream))
         else:
-            self._release_animals(species, count, site, caste, np.random.default_rng(stream))
+            self._release_animals(species, count, site, caste, varied, np.random.default_rng(stream))
         self.records.log(
             self.time, "release", f"{count:,} of {blueprint.name} were released.", species, np.array((x, y))
         )
@@ -178,7 +180,7 @@ class Sandbox:
         self.world.spawn_each(PLANTS, heredity.new_plants(plant_types, seeds, self.rules, rng, grown=True))
 
     def _release_animals(
-        self, species: int, count: int, site: ReleaseSite, caste: int | None, rng: np.random.Generator
+        self, species: int, count: int, site: ReleaseSite, caste: int | None, varied: bool, rng: np.random.Generator
     ) -> None:
         registry, kind = self.registry, self.registry.species[species]
         strain = registry.strain_like(founding_strain(species, kind))
@@ -188,10 +190,19 @@ class Sandbox:
         site.place_animals(rows, registry.body_types["gills"][body_types] > 0, rng)
         rows["age"] = rng.uniform(rates.GROWING_DAYS, rates.LIFE_DAYS / 2, count)
         rows["fat"] = rates.RELEASED_FAT * rows["fat"] / rates.NEWBORN_FAT
-        deviations = heredity.spreads_of(registry, strain) * self.rules.variation
+        deviations = heredity.spreads_of(registry, strain) * self.rules.variation * varied
         rows["genes"] = inheritance.varied(np.tile(kind.genes, (count, 1)), deviations, rng)
         self.records.register(rows, self.time)
         self._spawn_animals([rows])
+
+    def hatch(self, strain: int, count: int, mother: Table) -> int:
+        """Bear a litter of a strain now, in place of any that a mother is carrying. Returns the id of its first."""
+        young = heredity.Breeding(self.registry, self.rules, self.seed, self.ticks).litter_of(mother, strain, count)
+        self.records.register(young, self.time, int(mother["id"]), int(mother["sire"]))
+        mother["due"] = 0
+        self._spawn_animals([young])
+        self._think()  # This gives them their mass.
+        return int(young["id"][0])
 
     def remove(self, species: int) -> None:
         """Remove every organism of a species. Its animals stay in the lineage."""
@@ -298,6 +309,7 @@ class Sandbox:
                 altitude = self.crater.land.ground.height_at(*animals["place"][row, :2]) - self.medium["water_level"][0]
                 herd = int(herds[animals["species"][row]])
                 animals["mutant_brood"][row] = breeding.draw_mutation(animals[row], altitude, herd)
+            animals["mutant_brood"][np.isin(animals["species"], list(self.designs))] = 0
         if self.registry.job_queue.works_ahead:
             for row in np.flatnonzero(animals["mutant_brood"]):
                 self.registry.job_queue.send(breeding.mutation_job(animals[row]), float(animals["due"][row]))
@@ -329,7 +341,8 @@ class Sandbox:
         for mother, time in clutches.take_due(self.animals, self.clutches, self.registry, self.time):
             if fertile[species := int(mother["species"])]:
                 known = self.registry.strain_count
-                broods.append(breeding.brood_of(mother, np.flatnonzero(scarce[species]).tolist()))
+                needed = np.flatnonzero(scarce[species]).tolist()
+                broods.append(breeding.brood_of(mother, needed, self.designs.get(species)))
                 self.records.register(broods[-1], time, int(mother["id"]), int(mother["sire"]))
                 if self.registry.strain_count > known:
                     change, name = self.registry.strains[known].changes[-1], self.registry.species[species].name
@@ -355,7 +368,7 @@ class Sandbox:
             animals = self.animals
             strains = (animals["strain"], animals["sire_strain"][animals["due"] > 0], self.gametes["sire_strain"])
             in_eggs = self.clutches["strain"], self.clutches["sire_strain"]
-            self.registry.keep_only(set(np.unique(np.concatenate(strains + in_eggs)).tolist()))
+            self.registry.keep_only({*np.unique(np.concatenate(strains + in_eggs)).tolist(), *self.designs.values()})
 
     def _retime_gaits(self) -> None:
         """After a change of gravity or air, measure every body type's speeds again."""

@@ -22,13 +22,14 @@ class Outcome(NamedTuple):
 class Skip:
     """A skip is over once the mean generation of the living animals has risen by `generations`, or none is left."""
 
-    def __init__(self, sandbox: Sandbox, generations: int) -> None:
-        self._sandbox, self.generations, self.began = sandbox, generations, sandbox.time
-        self._first = self._mean_generation()
+    def __init__(self, sandbox: Sandbox, generations: int = 0, since: Sandbox | None = None) -> None:
+        """`since` is an earlier state of the world to compare with, in place of the present one."""
+        self._sandbox, self.generations, start = sandbox, generations, since or sandbox
+        self.began, self._first = start.time, self._mean_generation()
         self.gained = 0.0  # The most generations that the mean has been ahead.
-        self._kinds, self._deaths = list(sandbox.registry.species), sandbox.records.tallies["deaths"].copy()
-        self._counts = [len(members_traits(sandbox, k)) for k in range(len(self._kinds))]
-        self._means = [trait_statistics(sandbox, k)[0] for k in range(len(self._kinds))]
+        self._kinds, self._deaths = list(start.registry.species), start.records.tallies["deaths"].copy()
+        self._counts = [len(members_traits(start, k)) for k in range(len(self._kinds))]
+        self._means = [trait_statistics(start, k)[0] for k in range(len(self._kinds))]
 
     @property
     def died_out(self) -> bool:

@@ -19,7 +19,8 @@ from game.crater.stage import Actor, Stage
 from game.crater.things import Litter
 from game.scenes.cameras import FollowCamera, FreeCamera
 from game.scenes.drive_gestures import DriveGestures
-from game.scenes.driving import on_foot, walk_action
+from game.scenes.driving import look_drag, on_foot, walk_action
+from game.scenes.exploration import Exploration
 from game.scenes.hud import Hud
 from game.scenes.minimap import Minimap
 from game.scenes.mouse_grab import MouseGrab
@@ -38,7 +39,6 @@ from oe.ui.actions import Action
 from oe.ui.widgets import Ui
 
 LONGEST_FRAME, MOST_STEPS = 0.25, 180  # Past these seconds or steps the simulation slows down, rather than fall behind.
-LOOK_RATE = 260.0  # A stick held right over is a drag of this many points a second.
 FREE_SPEEDS = (0.05, 300.0)  # metres a second
 
 
@@ -50,13 +50,14 @@ class DriveScene:
         actors: Sequence[Actor],
         crater_setup: SetupDocument,
         needs: NeedsSettings,
+        exploration: Exploration,
         start: Element | None,
         leave: Callable[[], None],
         reshape: Callable[[], None],
     ) -> None:
         """`reshape` is called when the crater's seed has changed, and should start the drive again."""
         self._ui, self._stage, self.actors, self._crater_setup, self._reshape = ui, stage, actors, crater_setup, reshape
-        self._needs = needs
+        self._needs, self.exploration = needs, exploration
         self._needs_key = Action(
             "Needs", "", "Switch its need for air and food", needs.switch, ("V",), lit=lambda: needs.on
         )
@@ -114,7 +115,8 @@ class DriveScene:
     def soundscape(self) -> Soundscape:
         names = [actor.blueprint.name for actor in self.actors]
         voices = [voice_kind(actor.blueprint) for actor in self.actors]
-        return Soundscape(self.simulation.conditions, self.camera.eye, self.simulation, names, self.driven, voices)
+        simulation, sounds = self.simulation, self.exploration.sounds
+        return Soundscape(simulation.conditions, self.camera.eye, simulation, names, self.driven, voices, sounds)
 
     @property
     def strides(self) -> float:
@@ -156,6 +158,7 @@ class DriveScene:
         self.gestures.show(self.simulation, camera)
         self._stage.show(self.simulation, poses, camera, self.driven, self.simulation.tick - self.simulation.lag)
         ui.backdrop(self._stage.canvas.texture, ui.screen)
+        self.exploration.frame(self.simulation, self.driven, camera, 0 if stopped else seconds)
         self._holding = self._grabbing.frame(self.simulation, camera)
         self.hud.watch(self.actors, self.simulation, 0 if stopped else seconds)
         clicked = self.hud.draw(self.actors[self.driven], self.simulation, self.driven, 0 if self.paused else seconds)
@@ -165,6 +168,7 @@ class DriveScene:
         self._panel.draw()
         if not self._panel.shown:
             self.gestures.bar.frame()
+            self.exploration.draw()
         if self._crater_setup.history.present.seed != self.crater.seed:
             self._reshape()
             return
@@ -208,11 +212,7 @@ class DriveScene:
     def _steer(self, seconds: float) -> None:
         io, keys = imgui.get_io(), self._ui.keys.steering()
         taken = io.want_capture_mouse or self._holding
-        dragging = not taken and any(imgui.is_mouse_down(button) for button in range(3))
-        drag: tuple[float, ...]
-        drag, notches = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0), io.mouse_wheel
-        notches = 0 if taken else notches
-        drag = tuple(moved + stick * LOOK_RATE * seconds for moved, stick in zip(drag, self._ui.keys.look, strict=True))
+        drag, notches = look_drag(self._ui.keys, seconds, taken), 0 if taken else io.mouse_wheel
         for creature in self.simulation.creatures:
             set_controls(creature.controls, Keys(effort=creature.controls.effort))
         if free := self.free_camera:

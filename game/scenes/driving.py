@@ -10,6 +10,7 @@ from oe.ui.keymap import Keymap
 PACE_HINT = "<Sprint>: sprint   <Walk Z>: walk"
 WALKING_STICK = 0.5  # A stick that is pushed this far asks for a full walk.
 CLICK = 0.25  # seconds for which a click counts as the Bite key, so that no tick misses it
+LOOK_RATE = 260.0  # A stick held right over is a drag of this many points a second.
 TIRED, FRESH = 0.45, 0.85  # As its stamina falls from the second to the first, an easy run slows to a walk.
 
 
@@ -19,6 +20,14 @@ def walk_action(keymap: Keymap) -> Action:
 
     about = "Keep to a walk, or go at an easy run again"
     return Action("Walk", icons.ICON_FA_PERSON_WALKING, about, switch, ("Z",), lit=lambda: keymap.walking)
+
+
+def look_drag(keymap: Keymap, seconds: float, mouse_is_taken: bool) -> tuple[float, float]:
+    """How far the view is dragged in this frame, by the mouse and a gamepad's stick together."""
+    io, (right, down) = imgui.get_io(), keymap.look
+    dragging = not mouse_is_taken and any(imgui.is_mouse_down(button) for button in range(3))
+    x, y = (io.mouse_delta.x, io.mouse_delta.y) if dragging else (0, 0)
+    return x + right * LOOK_RATE * seconds, y + down * LOOK_RATE * seconds
 
 
 def with_mouse(keys: Keys) -> Keys:

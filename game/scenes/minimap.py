@@ -31,8 +31,9 @@ SHALLOWS, DEEPS, LAVA = (0.3, 0.66, 0.7), (0.07, 0.2, 0.42), (0.2, 0.17, 0.17)
 
 
 class Minimap:
-    def __init__(self, ui: Ui, crater: Crater) -> None:
+    def __init__(self, ui: Ui, crater: Crater, has_jumps: bool = True) -> None:
         self._ui, self._places, self._texture, self._level = ui, crater.places, Texture(), math.nan
+        self._has_jumps = has_jumps  # Whether a place can be picked.
         edge = round((crater.land.ground.half_width - REACH) / CELL)
         shown = (slice(edge, -edge, 2),) * 2
         self._heights, self._old_lava = crater.terrain.tops[shown], crater.terrain.lava[shown]
@@ -72,7 +73,13 @@ class Minimap:
             gaps = {name: math.dist(dot, imgui.get_mouse_pos()) for name, dot in dots.items()}
             nearest = min(gaps, key=lambda name: gaps[name])
             pointed = nearest if hovered and gaps[nearest] < GRAB else None
-            ui.name_last("map", f"Go to {pointed}" if pointed else "Click a dot to go there")
+            east, south = ((np.array(tuple(imgui.get_mouse_pos() - corner)) * 2 / SIDE - 1) * REACH).clip(-REACH, REACH)
+            jump = (
+                f"Go to {pointed}"
+                if pointed
+                else f"Click a dot to go there. Here x is {east:.0f} and y is {-south:.0f}"
+            )
+            ui.name_last("map", jump if self._has_jumps else pointed or "")
             for name, dot in dots.items():
                 draw.add_circle_filled(dot, 3.2 + (name == pointed), theme.packed(theme.INK))
                 tint = theme.ACCENT if name == pointed else theme.TEXT
@@ -88,7 +95,9 @@ class Minimap:
                 draw.add_triangle(nose, left, right, theme.packed(theme.INK))
             picked = pointed if clicked else None
             label = f"{icons.ICON_FA_LOCATION_DOT}  Go to"
-            if ui.begin_combo("Go to", label, "Jump to a named place", SIDE, imgui.ComboFlags_.height_largest):
+            if self._has_jumps and ui.begin_combo(
+                "Go to", label, "Jump to a named place", SIDE, imgui.ComboFlags_.height_largest
+            ):
                 for name in self._places:
                     picked = name if imgui.selectable(name, False)[0] else picked
                     ui.name_last(name)

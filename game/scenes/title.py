@@ -52,7 +52,7 @@ class TitleScene:
     def _menu(self) -> list[Action]:
         ui, wanted = self._editor.ui, list[Action]()
         with ui.panel("title", Box(0, 0, MENU_WIDTH, ui.screen.height)):
-            imgui.set_cursor_pos_y(ui.screen.height / 2 - 290)
+            imgui.set_cursor_pos_y(ui.screen.height / 2 - 330)
             imgui.indent(MARGIN - 12)
             ui.text("OE", theme.ACCENT, 104, bold=True)
             imgui.set_cursor_pos_y(imgui.get_cursor_pos_y() - 16)
@@ -61,7 +61,7 @@ class TitleScene:
             ui.text(tagline, theme.QUIET, 17, wrap=BUTTON_WIDTH)
             imgui.dummy(ImVec2(0, 18))
             for action in self._actions:
-                imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(16, 10))
+                imgui.push_style_var(imgui.StyleVar_.frame_padding, ImVec2(16, 9))
                 imgui.push_style_var(imgui.StyleVar_.button_text_align, ImVec2(0, 0.5))
                 label = f"{action.icon}    {action.name}"
                 clicked = ui.button(action.name, action.about, label, BUTTON_WIDTH, action.lit())

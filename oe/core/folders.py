@@ -50,6 +50,14 @@ def runs() -> Path:
     return home() / "runs"
 
 
+def records() -> Path:
+    return home() / "records"
+
+
+def lineages() -> Path:
+    return home() / "lineages"
+
+
 def recovery() -> Path:
     return home() / "recovery"
 
@@ -68,6 +76,10 @@ def settings() -> Path:
 
 def crater_setup() -> Path:
     return home() / "crater.json"
+
+
+def finds() -> Path:
+    return home() / "finds.json"
 
 
 def cache() -> Path:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Protocol
 
 from imgui_bundle import imgui
 from panda3d.core import GraphicsOutput
@@ -42,6 +43,16 @@ TOP, BOTTOM, LEFT, RIGHT = 44, STATUS_HEIGHT, 278, 300  # The panels' sizes, in 
 BUBBLE_TAB = "Hands"
 
 
+class Banner(Protocol):
+    """A host's own panel, above the inspector."""
+
+    @property
+    def height(self) -> float: ...
+
+    def draw(self) -> Callable[[], object] | None:
+        """Returns what to do at the end of the frame, if anything was clicked."""
+
+
 class EditorScene:
     def __init__(
         self, output: GraphicsOutput, ui: Ui, quality: Quality, blueprint: Blueprint, path: Path | None
@@ -61,6 +72,7 @@ class EditorScene:
         self._pointer = Pointer(0, 0, inside=False)
         self._waiting: list[Action] = []
         self._misses = MissedClicks(ui, self.tools)
+        self.banner: Banner | None = None
 
     def add_actions(self, actions: Iterable[Action]) -> None:
         self.actions |= {action.name: action for action in actions}
@@ -102,7 +114,8 @@ class EditorScene:
         self.bars.top(Box(0, 0, screen.width, TOP), self.document.unsaved)
         with ui.panel("parts", Box(0, TOP, LEFT, view.height), scrolls=True):
             self._parts.draw()
-        with ui.panel("inspector", Box(view.x + view.width, TOP, RIGHT, view.height), scrolls=True):
+        taken = self._draw_banner(view.x + view.width)
+        with ui.panel("inspector", Box(view.x + view.width, TOP + taken, RIGHT, view.height - taken), scrolls=True):
             inspector(self.fields, self._report, self._coat, self._plants, self._parts.inspected)
         self.symmetry.frame(view, seconds, not (typing or modal) and self.tools.is_idle)
         self._run_actions(typing)
@@ -175,6 +188,15 @@ class EditorScene:
         self.bench.worker.close()
         self.thumbnails.close()
         self.viewport.close()
+
+    def _draw_banner(self, x: float) -> float:
+        """Returns the height that it takes."""
+        if not (banner := self.banner):
+            return 0
+        with self.ui.panel("banner", Box(x, TOP, RIGHT, banner.height)):
+            if run := banner.draw():
+                self.bars.chosen.append(Action("", "", "", run))
+        return banner.height + 2
 
     def _autosave(self, waits: bool = True) -> None:
         try:

@@ -36,7 +36,10 @@ def carried_meshes(blueprint: Blueprint, warn: Callable[[str], None]) -> dict[st
     return packed
 
 
-def make_card(host: GraphicsOutput, blueprint: Blueprint, meshes: dict[str, bytes]) -> bytes:
+def make_card(
+    host: GraphicsOutput, blueprint: Blueprint, meshes: dict[str, bytes], feat: str = "", record: str = ""
+) -> bytes:
+    """`feat` is written under its figures, and `record` is carried with it."""
     tints = (palette.PANEL, palette.TEXT, palette.QUIET, palette.ACCENT)
     ink, text, quiet, accent = ((round(255 * r), round(255 * g), round(255 * b)) for r, g, b in tints)
     renderer, edge = PortraitRenderer(host), FINE * MARGIN
@@ -53,9 +56,11 @@ def make_card(host: GraphicsOutput, blueprint: Blueprint, meshes: dict[str, byte
         x = 2 * edge + k * FINE * 160
         draw.text((x, top + FINE * 104), label.upper(), quiet, _font(15))
         draw.text((x, top + FINE * 126), value, text, _font(25))
+    draw.text((2 * edge, top + FINE * 166), feat, accent, _font(19, "Bold", feat))
     card = card.reduce(FINE)
     card.paste(portrait, (MARGIN, MARGIN))
-    return card_file.packed(card, card_file.Contents(creature_file.to_text(castes.with_active(blueprint)), meshes))
+    written = creature_file.to_text(castes.with_active(blueprint))
+    return card_file.packed(card, card_file.Contents(written, meshes, record))
 
 
 def _figures(blueprint: Blueprint) -> dict[str, str]:

@@ -49,12 +49,13 @@ DISABLED_MODS = Format("mods", lambda body: strict.convert(body, DisabledMods))
 
 @dataclass(frozen=True, eq=False)
 class Catalogue:
-    """All that the loaded mods offer, by `mod:name`. Stock starters, coats and maps have no prefix."""
+    """All that the loaded mods offer, by `mod:name`. Stock starters, coats, maps and challenges have no prefix."""
 
     items: dict[str, Item] = field(default_factory=dict)
     starters: dict[str, Path] = field(default_factory=dict)
     coats: dict[str, Coat] = field(default_factory=dict)
     behaviours: dict[str, BehaviourMap] = field(default_factory=dict)
+    challenges: dict[str, tuple[Path, Path]] = field(default_factory=dict)  # Each one's file, and its mod's folder.
     meshes: dict[MeshKey, tuple[ImportedMesh, ImportedMesh]] = field(default_factory=dict)  # as read, and boxed
     aliases: dict[str, str] = field(default_factory=dict)
     mods: dict[Path, Listing] = field(default_factory=dict)
@@ -110,7 +111,7 @@ def open_package(path: Path) -> Package:
         except (RecursionError, ValueError):
             raise InputError(f"{folder / file.name}: it is nested too deeply, or a number is too long.") from None
     except InputError as error:
-        raise _with_zip_name(error, path, folder) from None
+        raise with_zip_name(error, path, folder) from None
 
 
 def load_mod(package: Package, others: Catalogue) -> Catalogue:
@@ -118,7 +119,7 @@ def load_mod(package: Package, others: Catalogue) -> Catalogue:
     try:
         return _contents(package, others)
     except InputError as error:
-        raise _with_zip_name(error, package.path, package.folder) from None
+        raise with_zip_name(error, package.path, package.folder) from None
 
 
 def load_catalogue() -> Catalogue:
@@ -232,6 +233,8 @@ def _contents(package: Package, others: Catalogue) -> Catalogue:
             creature_file.load(path)
     for path in _files_of_mod(folder, "behaviours", behaviour.EXTENSION):
         mod.behaviours[prefix + path.stem] = behaviour.FORMAT.load(path)
+    for path in _files_of_mod(folder, "challenges", ".toml"):
+        mod.challenges[prefix + path.stem.lower()] = path, folder
     coats = {_free_name(ready.name, manifest.id, others.coats): ready.coat for ready in manifest.coats}
     return replace(mod, coats=coats)
 
@@ -245,7 +248,7 @@ def _free_name(name: str, mod: str, taken: Mapping[str, object]) -> str:
     return f"{name} ({mod})" if name in taken else name
 
 
-def _with_zip_name(error: InputError, path: Path, folder: Path) -> InputError:
+def with_zip_name(error: InputError, path: Path, folder: Path) -> InputError:
     """The error, with a zip's own path in place of the folder that it was unpacked into."""
     if not packages.is_zip(path):
         return error

@@ -6,6 +6,7 @@ The game imports the runtime from here alone. Hosts use the smaller part of it t
 from oe.control.gesture.fitting import enliven
 from oe.physics.tether import Hold
 from oe.physics.things import Thing
+from oe.physics.tow import Tow
 from oe.sim.combat import Combat, Wound
 from oe.sim.controls import EASY_RUN, Keys, set_controls
 from oe.sim.creature import gait_of
@@ -30,6 +31,7 @@ __all__ = [
     "Placement",
     "Progress",
     "Thing",
+    "Tow",
     "Wound",
     "ask_gesture",
     "compile_all",

@@ -62,7 +62,8 @@ class LandscapeSimulation(Simulation):
         placed = [copy.copy(body) for body, _ in creatures]
         for world, (_, placement) in zip(placed, creatures, strict=True):
             if placement:
-                put_down(world, placement, self.land.ground.height_at, self.medium)
+                surface = self.land.tops if placement.on_top else self.land.ground
+                put_down(world, placement, surface.height_at, self.medium)
         return self._add([(None, body, world) for (body, _), world in zip(creatures, placed, strict=True)])
 
     @property

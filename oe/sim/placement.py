@@ -27,6 +27,7 @@ class Placement(NamedTuple):
     roll: float = 0.0  # radians about its own length: pi puts it on its back
     z: float | None = None  # Of its centre, in water or air. None puts it on the ground.
     launched: bool = True  # Whether a flyer in the air starts at its cruising speed, or from rest.
+    on_top: bool = False  # Whether it stands on any roof or deck that is there, and not on the ground below.
 
 
 def put_feet_at(world: World, feet: Array, heading: float, height_at: HeightAt, mediums: Table) -> None:

@@ -22,6 +22,7 @@ WANTING = 0.25  # Food is brought to an animal whose hunger is above this.
 REACH, COMPANY, AHEAD = 0.5, 3.0, 4.0  # in body sizes: to touch, to keep beside another, and to the point steered for
 ANIMAL_MARGIN, PLANT_MARGIN = 0.3, 0.7  # Reach grows by this much of a target's size, or of its crown's radius.
 CROWD_PATIENCE = 4  # A crowded follower lets the gap grow by this many COMPANY for each unit of separation.
+CIRCLING = 8.0  # A swimmer slows to turn to food that is within this many times its reach.
 FACING, JAWS_OPENING = 1.0, 0.5  # It bites within this many radians, and gapes for this share of the time between.
 # Throttles: to turn on the spot, which takes more than none; to close in; and to keep on prey.
 PIVOTING, APPROACHING, HARRYING = 0.02, 0.3, 0.2
@@ -122,6 +123,8 @@ def _pursue(
         if animal.element == LAND and away < reach and not facing:
             return heading, PIVOTING  # If it went on, it would circle its prey for ever.
         return heading, clamp(CHASE_GAIN * away / reach - CHASE_OFFSET, HARRYING, 1.0)
+    if animal.element == WATER and not (alive or facing) and action in (c.EAT, c.GRAB) and away < CIRCLING * reach:
+        return heading, PIVOTING  # As above: at speed it turns too wide ever to reach its food.
     throttle = clamp(APPROACHING + (away - reach) / animal.size, APPROACHING, 1.0)
     return heading, throttle if away > ARRIVED * reach else 0.0
 

@@ -4,7 +4,9 @@ from concurrent.futures import Future
 from functools import partial
 
 from game.ecosystem.body_types import BodyType
+from game.ecosystem.sandbox import Sandbox
 from game.scenes.sandbox.animated_model import AnimatedModel
+from game.scenes.sandbox.plant_renderer import model_of
 from oe.blueprint.blueprint import Blueprint
 from oe.editor.model.worker import Worker
 from oe.render.quality import Quality
@@ -24,6 +26,13 @@ class ModelStore:
         if body_type.look not in self.made:
             self.made[body_type.look] = AnimatedModel.of(body_type, self._triangles)
         return self.made[body_type.look]
+
+    def make_first(self, sandbox: Sandbox) -> None:
+        """Make what a world's first frame needs. A species' other strains borrow one model until theirs are made."""
+        for species in (species for species in sandbox.registry.species if species.founder.is_rooted):
+            model_of(species.founder)
+        for body_type in {int(body.row["species"][0]): body for body in sandbox.registry.bodies}.values():
+            self.make(body_type)
 
     def is_ready(self, body_type: BodyType) -> bool:
         """Whether its model has been made. If not, the worker is asked for it."""

@@ -1,6 +1,5 @@
 """The sandbox's scene: time, the actions, and the route from input to the world."""
 
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -33,6 +32,7 @@ from game.scenes.sandbox.history.experiments import ExperimentsDialog
 from game.scenes.sandbox.history.page import TreePage
 from game.scenes.sandbox.history.skip_dialogs import WAITING, AskDialog, ProgressDialog, SummaryDialog
 from game.scenes.sandbox.picture import SandboxPicture
+from game.scenes.sandbox.playback import Playback
 from game.scenes.sandbox.refusals import SandboxFeedback
 from game.scenes.sandbox.release_panel import ReleasePanel
 from game.scenes.sandbox.side_panel import PhysicsSettings, SidePanel
@@ -51,7 +51,6 @@ from oe.render.quality import Quality
 from oe.ui import theme
 from oe.ui.actions import Action
 
-LONGEST_FRAME, BUDGET = 0.3, 0.12  # seconds: of play, and of work, in one frame
 MOST_DOTS = 60  # of a species, on the map
 LEGEND_WIDTH, HINT_HEIGHT = 230, 40  # points
 KEEP_THE_TREE = ("Tree of life", "Save", "Save as")  # Any other action goes back to the world.
@@ -95,7 +94,7 @@ class SandboxScene:
         self.palette, self._colours = ToolPalette(editor.ui, document, sandbox, self.view), TraitColours(sandbox)
         self._minimap, self.gesture_bar = Minimap(editor.ui, stage.crater), GestureBar(editor.ui)
         self._climate = SetupPanel(editor.ui, self._crater_setup, climate_only=True)
-        self.paused, self.speed, self.achieved, self._pending = False, 1, 1.0, 0.0
+        self.paused, self.speed, self.playback = False, 1, Playback(sandbox)
         self._herds, self._sounds = HerdSounds(), list[Sound]()
         self._feedback = SandboxFeedback(editor.ui, sandbox, self.view)
         self._applied, self._changing = (sandbox.setup.conditions, sandbox.rules), False
@@ -149,23 +148,24 @@ class SandboxScene:
         ui, sandbox, view, stage, graphs = self._ui, self.sandbox, self.view, self._stage, self.graphs
         self.release_panel.tick()
         self.side.watch()
-        self._advance(min(seconds, LONGEST_FRAME))
+        self._advance(seconds)
+        share = self.playback.share
         self.side.log.announce()
         self._feedback.frame(ui.keys.steering(), seconds, self.paused)
-        view.frame(self._pending / rates.TICK, ui.keys.steering(), seconds, (ui.screen.width, ui.screen.height))
+        view.frame(share, ui.keys.steering(), seconds, (ui.screen.width, ui.screen.height))
         stage.canvas.resize(ui.pixels(ui.screen, stage.sharpness))
         is_coloured = graphs.settle(sandbox) and graphs.colouring
         self.picture.animal_renderer.tints = self._colours.tints(graphs.species, graphs.trait) if is_coloured else None
-        self.picture.show(sandbox, self._pending / rates.TICK, view.camera, max(view.size, view.camera.distance / 12))
-        self._sounds = self._herds.hear(sandbox, sandbox.time + self._pending - rates.TICK, view.camera, self.speed)
+        self.picture.show(sandbox, share, view.camera, max(view.size, view.camera.distance / 12))
+        self._sounds = self._herds.hear(sandbox, sandbox.time - (1 - share) * rates.TICK, view.camera, self.speed)
         ui.backdrop(stage.canvas.texture, ui.screen)
         markers.mark_treated(sandbox, view)
         self._handle_pointer()
         self._panels()
 
     def _advance(self, seconds: float) -> None:
-        """Run the ticks that are due. Bullet runs only at the usual speed, and time slows before a frame waits long."""
-        sandbox, animal, began = self.sandbox, self.view.animal, time.monotonic()
+        """Run the ticks that are due. Bullet runs only at the usual speed."""
+        sandbox, animal = self.sandbox, self.view.animal
         keys, driving = with_mouse(self._ui.keys.steering()), animal is not None and bool(animal["driven"])
         if animal is not None and self._is_driving_on_foot():
             keys = on_foot(keys, self._ui.keys.walking, float(animal["reserve"]))
@@ -179,19 +179,14 @@ class SandboxScene:
         sandbox.nearby.focus = Focus(self.view.camera.eye, room, chosen=chosen, keys=keys)
         if self.paused or self._editor.dialogs.stack:
             return
-        self._pending, before = self._pending + seconds * self.speed, sandbox.time + self._pending
-        job_queue = sandbox.registry.job_queue
-        while self._pending >= rates.TICK and not job_queue.is_behind(sandbox.time + 1) and sandbox.nearby.is_awake:
+
+        def tick() -> None:
             if driving and (animal := self.view.animal) is not None:
                 animal["hurry"], animal["biting"] = keys.effort, keys.bite
             sandbox.tick()
             self.side.watch()
-            self._pending -= rates.TICK
-            if time.monotonic() - began > BUDGET:
-                break
-        self._pending = min(self._pending, rates.TICK)
-        speed = (sandbox.time + self._pending - before) / (seconds or 1)
-        self.achieved += (speed - self.achieved) * min(2 * seconds, 1)
+
+        self.playback.advance(seconds, self.speed, tick)
 
     def _is_driving_on_foot(self) -> bool:
         if (animal := self.view.animal) is None or not animal["driven"]:
@@ -315,9 +310,9 @@ class SandboxScene:
     def _clock(self) -> None:
         ui, sandbox = self._ui, self.sandbox
         is_waiting = not self.paused and sandbox.registry.job_queue.is_behind(sandbox.time + 1)
-        is_lagging = not (self.paused or is_waiting) and self.achieved < 0.8 * self.speed
+        is_lagging = not (self.paused or is_waiting) and self.playback.achieved < 0.8 * self.speed
         with ui.card("clock", ui.screen.width / 2, TOP + MARGIN, (0.5, 0)):
-            draw_clock(ui, sandbox, f"at {self.achieved:.2g}×" * is_lagging)
+            draw_clock(ui, sandbox, f"at {self.playback.achieved:.1f}×" * is_lagging)
             if is_waiting:
                 imgui.same_line(0, 16)
                 ui.text(f"{icons.ICON_FA_HOURGLASS_HALF}  {WAITING}", theme.ACCENT)
@@ -367,7 +362,7 @@ class SandboxScene:
 
         def hurry(speed: int) -> Action:
             def run() -> None:
-                self.speed, self.achieved, self.paused = speed, speed, False
+                self.speed, self.playback.achieved, self.paused = speed, speed, False
 
             about = "Real time" if speed == 1 else "Hurry time. Animals then move as their bodies did in trials"
             key, steering = str(SPEEDS.index(speed) + 1), "Time keeps its usual pace while you steer."

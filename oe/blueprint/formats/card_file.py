@@ -13,7 +13,7 @@ from oe.core import files, folders, images
 from oe.core.errors import InputError
 
 MOST_BYTES, MOST_MESH_BYTES = images.MOST_BYTES, 20_000_000
-KEYWORD, MESH_CHUNK = "oe-creature", b"meSh"
+KEYWORD, RECORD_KEYWORD, MESH_CHUNK = "oe-creature", "oe-record", b"meSh"
 
 # Pillow's own limit is 1 MB, which a painted creature can pass.
 PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, files.MAX_TEXT_BYTES)
@@ -22,11 +22,14 @@ PngImagePlugin.MAX_TEXT_CHUNK = max(PngImagePlugin.MAX_TEXT_CHUNK, files.MAX_TEX
 class Contents(NamedTuple):
     text: str
     meshes: dict[str, bytes]  # Each is a .glb, by the digest that the creature's parts name it by.
+    record: str = ""  # The text of a `.record` file, if it carries a try at a challenge.
 
 
 def packed(picture: Image.Image, contents: Contents) -> bytes:
     chunks, stream = PngImagePlugin.PngInfo(), io.BytesIO()
     chunks.add_itxt(KEYWORD, contents.text, zip=True)
+    if contents.record:
+        chunks.add_itxt(RECORD_KEYWORD, contents.record, zip=True)
     for digest, mesh in contents.meshes.items():
         chunks.add(MESH_CHUNK, f"{digest}\0".encode() + mesh)
     picture.save(stream, "PNG", pnginfo=chunks)
@@ -39,6 +42,7 @@ def unpacked(png: bytes) -> Contents:
             if picture.width * picture.height > images.MOST_PIXELS:
                 raise InputError(f"the picture is {picture.width} by {picture.height} pixels, so it is not a card.")
             text, chunks = picture.text.get(KEYWORD), picture.private_chunks
+            record = picture.text.get(RECORD_KEYWORD, "")
     except InputError:
         raise
     except (OSError, SyntaxError, ValueError, EOFError):
@@ -49,7 +53,7 @@ def unpacked(png: bytes) -> Contents:
             "this picture has no creature in it. Paint programs and chat apps drop it: ask for the card as a file."
         )
     named = (chunk[1].partition(b"\0") for chunk in chunks if chunk[0] == MESH_CHUNK)
-    return Contents(str(text), {digest.decode("latin-1"): mesh for digest, _, mesh in named})
+    return Contents(str(text), {digest.decode("latin-1"): mesh for digest, _, mesh in named}, str(record))
 
 
 def mesh_path(digest: str) -> Path | None:

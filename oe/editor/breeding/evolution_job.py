@@ -17,6 +17,7 @@ from oe.editor.model.history import Setting
 from oe.search.evolution.goals import EvolutionConfig
 from oe.search.evolution.run import TIMEOUT, Evolution
 from oe.search.evolution.run_folder import RunFolder
+from oe.search.objective import Objective
 from oe.search.workers import CancelledError, Workers
 
 
@@ -25,7 +26,11 @@ class RunLength(Record, frozen=True, kw_only=True):
 
 
 class EvolutionJob:
-    def __init__(self, notify: Callable[[str, bool], None]) -> None:
+    def __init__(
+        self, notify: Callable[[str, bool], None], find_objective: Callable[[str], Objective] | None = None
+    ) -> None:
+        self.objective: Objective | None = None  # In place of the goal, for new runs.
+        self._find_objective = find_objective
         self.config, self.run_length, self._notify = Setting(EvolutionConfig()), Setting(RunLength()), notify
         self.evolution: Evolution | None = None  # The one on show, running or not.
         self.last_generation, self.races = 0, Races()
@@ -39,12 +44,13 @@ class EvolutionJob:
     def begin(self, ancestor: Blueprint, crater_config: EvolutionConfig) -> None:
         """Start a run in a new folder. Only the crater's set-up is taken from `crater_config`."""
         config = self.config.value.changed(conditions=crater_config.conditions, dry_land=crater_config.dry_land)
-        paths = (folders.runs() / f"{files.file_stem(ancestor.name)} {config.goal} {k}" for k in itertools.count(1))
-        if self._show(lambda: Evolution.begin(next(path for path in paths if not path.exists()), ancestor, config)):
+        stem = files.file_stem(f"{ancestor.name} {self.objective.title if self.objective else config.goal}")
+        path = next(path for k in itertools.count(1) if not (path := folders.runs() / f"{stem} {k}").exists())
+        if self._show(lambda: Evolution.begin(path, ancestor, config, self.objective)):
             self.resume()
 
     def open(self, path: Path) -> None:
-        self._show(lambda: Evolution(RunFolder(path)))
+        self._show(lambda: Evolution(RunFolder(path), self._find_objective))
 
     def resume(self) -> None:
         if evolution := self.evolution:

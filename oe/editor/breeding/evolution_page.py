@@ -44,7 +44,9 @@ class EvolutionPage:
     def settings(self, ancestor: Blueprint, crater_config: EvolutionConfig) -> None:
         ui, job, evolution = self._ui, self._job, self._job.evolution
         imgui.begin_disabled(job.is_busy)
-        self._config.all_of(job.config.value, lambda config, **values: config.changed(**values))
+        if job.objective:
+            self._config.fact("Goal", job.objective.title, "The challenge that you have taken up, within its budget.")
+        self._config.all_of(job.config.value, EvolutionConfig.changed, lambda name: name != "goal" or not job.objective)
         self._run_length.all_of(job.run_length.value, lambda run_length, **values: run_length.changed(**values))
         imgui.end_disabled()
         if job.is_busy and evolution:
@@ -58,7 +60,7 @@ class EvolutionPage:
         if not name_fits:
             ui.note(f"From {ancestor.name}")
         label = f"{icons.ICON_FA_DNA}  Evolve {ancestor.name if name_fits else 'it'}"
-        about = "A new run, under the crater's water, air and gravity as you have set them."
+        about = "A new run" + ", under the crater's water, air and gravity as you have set them" * (not job.objective)
         if ui.button("Start", about, label, -1, lit=True):
             job.begin(ancestor, crater_config)
         if evolution and ui.button("Go on", "More generations of the run on show.", "Go on with this run", -1):
@@ -111,6 +113,7 @@ class EvolutionPage:
                     self._lineage(canvases, checkpoint, below, seconds)
             else:
                 config = crater_config.changed(goal=self._job.config.value.goal)
+                config = config.aimed_at(self._job.objective) if self._job.objective else config
                 canvases.show(0, "creature", self._preview([ancestor], config), middle, seconds)
 
     def _tabs(self, race: Race | None, box: Box) -> None:
@@ -128,7 +131,7 @@ class EvolutionPage:
             imgui.same_line(0, 14)
             ui.text(f"Generation {race.generation}", bold=True)
             imgui.same_line(0, 10)
-            to_beat = score_text(race.to_beat, race.goal)
+            to_beat = score_text(race.to_beat, race.unit)
             ui.text(f"{race.judged} of {len(race.lanes)} judged. The score to beat is {to_beat}.", theme.QUIET)
 
     def _creature(self, number: int) -> Blueprint:
@@ -206,7 +209,7 @@ class EvolutionPage:
     @staticmethod
     def _about(checkpoint: Checkpoint, member: Member) -> str:
         born = f"generation {member.generation}: {member.changes}" if member.parents else "the ancestor"
-        return f"{score_text(member.fitness, checkpoint.config.goal)}, {born}"
+        return f"{score_text(member.fitness, checkpoint.config.unit)}, {born}"
 
     def _point_at(self, checkpoint: Checkpoint, member: Member) -> None:
         if imgui.begin_tooltip():
@@ -221,8 +224,9 @@ class EvolutionPage:
             self.racers = (others if others != self.racers else [*others, member.number])[-MOST_RACERS:]
 
     def _curve(self, checkpoint: Checkpoint) -> None:
-        ui, start, goal = self._ui, checkpoint.members[0].fitness, checkpoint.config.goal
-        ui.heading(f"Fitness: {goal}")
+        ui, start, unit = self._ui, checkpoint.members[0].fitness, checkpoint.config.unit
+        objective = self._evolution.objective if self._evolution else None
+        ui.heading(f"Fitness: {objective.title if objective else checkpoint.config.goal}")
         box, (best, median) = next_item_box(CURVE), np.array([(start, start), *checkpoint.curve]).T
         imgui.dummy(ImVec2(box.width, box.height))
         ui.name_last("curve", "The champion, and the median of each generation.")
@@ -232,8 +236,8 @@ class EvolutionPage:
         chart.level(start, theme.AXIS_TINTS[2], 0.7)
         chart.line(np.arange(len(best)), median, theme.QUIET)
         chart.line(np.arange(len(best)), best, theme.ACCENT, width=2)
-        chart.caption(f"Best {score_text(best[-1], goal)}", theme.ACCENT)
-        chart.caption(f"Ancestor {score_text(start, goal)}", theme.AXIS_TINTS[2], right=True)
+        chart.caption(f"Best {score_text(best[-1], unit)}", theme.ACCENT)
+        chart.caption(f"Ancestor {score_text(start, unit)}", theme.AXIS_TINTS[2], right=True)
         chart.caption(f"Generation {checkpoint.generations}", right=True, bottom=True)
 
     def _archive(self, checkpoint: Checkpoint) -> None:
@@ -244,7 +248,7 @@ class EvolutionPage:
             picture = self._thumbnails.of_creature(self._creature(member.number)) if visible else None
             flag = f"{icons.ICON_FA_FLAG_CHECKERED} " if member.number in self.racers else ""
             crown = "" if k else f"{icons.ICON_FA_CROWN} "
-            caption = f"{flag}{crown}{score_text(member.fitness, checkpoint.config.goal)}"
+            caption = f"{flag}{crown}{score_text(member.fitness, checkpoint.config.unit)}"
             ui.tile(f"portrait {k}", caption, picture, size, "", lit=member.number == chosen)
             if imgui.is_item_hovered():
                 self._point_at(checkpoint, member)

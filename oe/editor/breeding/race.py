@@ -21,6 +21,7 @@ class Race:
 
     generation: int
     goal: Goal
+    unit: str  # of its scores
     first_number: int  # of the offspring in the first lane
     to_beat: float  # The champion's score on the same course.
     lanes: list[Racer | None]  # None until its result arrives.
@@ -71,6 +72,7 @@ class Races:
         race = Race(
             generation=jobs[-1].number // config.population,
             goal=config.goal,
+            unit=config.unit,
             first_number=first.number,
             to_beat=first.champion.first_score,
             lanes=[None] * len(jobs),

@@ -82,7 +82,7 @@ class RaceView:
         blueprint, changes, scores, _ = racer.offspring
         blueprint = numbered(blueprint, family, race.first_number + number)
         ui.text(blueprint.name, bold=True, wrap=0)
-        own, fitness = score_text(scores.first_score, race.goal), score_text(scores.fitness, race.goal)
+        own, fitness = score_text(scores.first_score, race.unit), score_text(scores.fitness, race.unit)
         ui.text(f"Scores {own} here. Fitness {fitness}.", size=theme.SMALL_SIZE, wrap=0)
         ui.note(changes.capitalize(), theme.SMALL_SIZE)
         ui.name_last("racer's changes")
@@ -116,7 +116,7 @@ class RaceView:
             return
         score = racer.offspring.scores.first_score
         tint = theme.AXIS_TINTS[1] if score > race.to_beat and not leads else tint
-        _write(score_text(score, race.goal), row.x + row.width - 6, y, tint, 1)
+        _write(score_text(score, race.unit), row.x + row.width - 6, y, tint, 1)
         if leads:
             _write(icons.ICON_FA_CROWN, scores.x + 5, y, theme.ACCENT)
         elif placed and placed.replay.recording.fell and placed.frame == len(placed.replay.recording.poses) - 1:

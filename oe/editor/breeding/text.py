@@ -3,12 +3,10 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from oe.search.evolution.goals import UNITS, Goal
 
-
-def score_text(score: float, goal: Goal) -> str:
+def score_text(score: float, unit: str) -> str:
     """Three significant figures, down to a ten-thousandth, and never an exponent."""
-    return f"{np.format_float_positional(round(score, 4), 3, fractional=False, trim='-')} {UNITS[goal]}"
+    return f"{np.format_float_positional(round(score, 4), 3, fractional=False, trim='-')} {unit}".replace(" %", "%")
 
 
 def wrapped_height(text: str, width: float, size: float = 0, font: imgui.ImFont | None = None) -> float:

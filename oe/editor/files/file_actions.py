@@ -62,8 +62,11 @@ class FileActions:
     def import_picture(self, read: Callable[[Path], object]) -> None:
         self.pick_to_open(".png", self._pictures, self._remembering(read))
 
-    def export_picture(self, what: str, write: Callable[[Path], object], extension: str = ".png") -> None:
-        name = f"{self.document.bench.blueprint.name} {what}".strip()
+    def export_picture(
+        self, what: str, write: Callable[[Path], object], extension: str = ".png", name: str = ""
+    ) -> None:
+        """The file is named after `what` it shows, and the creature's `name`: by default, the one being edited."""
+        name = f"{name or self.document.bench.blueprint.name} {what}".strip()
         self.pick_to_save(extension, self._pictures, name, self._remembering(write))
 
     def pick_to_open(self, extension: str, folder: Path, read: Callable[[Path], object]) -> None:

@@ -54,6 +54,7 @@ class LabScene:
         self.timeline, self._network = Timeline(self._fields, model), NetworkView(self._fields, model)
         self._lesson, self._pointer = ParameterControls(editor.ui, job.config), Pointer(0, 0, inside=False)
         self._gaits, self._had_actuators = GaitPanel(editor.ui, model), False
+        self.opening = ""  # The name of a tab to bring to the front.
         self._orbiting, self._raced, self._speed = False, Movement(), 0.0
         if not job.is_busy:
             job.config.apply(lambda config: config.changed(controller=usual_controller(bench.blueprint)))
@@ -96,10 +97,12 @@ class LabScene:
         clicked = self._top(Box(0, 0, ui.screen.width, TOP))
         with ui.panel("lab settings", Box(0, TOP, LEFT, whole.height), scrolls=True):
             self._tabs(
+                self.opening,
                 Joints=lambda: joints_tab(self._fields, model),
                 Lab=lambda: lab_tab(self._fields, model, self.gestures),
                 Train=lambda: train_tab(self._lesson, model, self.job),
             )
+            self.opening = ""
         self._network.hint = self._gaits.hint = ""
         with ui.panel("lab readings", Box(view.x + view.width, TOP, RIGHT, whole.height), scrolls=True):
             self._readings()

@@ -8,6 +8,7 @@ from oe.blueprint.movement import Movement
 from oe.core.errors import InputError
 from oe.editor.model.history import Setting
 from oe.editor.model.workbench import Workbench
+from oe.search.objective import Objective
 from oe.search.training.run import Training, TrainingConfig, TrainingResult
 from oe.search.workers import Workers
 from oe.tasks.scenarios import ScenarioSource
@@ -19,6 +20,7 @@ class TrainingJob:
     ) -> None:
         self._bench, self._scenario_for, self._notify = bench, scenario_for, notify
         self.config, self.result = Setting(TrainingConfig()), ""
+        self.objective: Objective | None = None  # In place of the goal.
         self.training: Training | None = None  # The latest, finished or not.
         self.workers, self._thread, self._trained_history = Workers(), ThreadPoolExecutor(1), bench.history
         self._running: Future[TrainingResult] | None = None
@@ -32,7 +34,7 @@ class TrainingJob:
         config = self.config.value.changed(element=blueprint.movement.lab.element)
         self.workers, self._trained_history = Workers(), self._bench.history
         try:
-            self.training = Training(blueprint, config, self._scenario_for(), self.workers)
+            self.training = Training(blueprint, config, self._scenario_for(), self.workers, self.objective)
         except InputError as error:
             self._notify(str(error), False)
             return
@@ -58,7 +60,7 @@ class TrainingJob:
             return
         if result.won:
             self._bench.apply(lambda blueprint: self.with_result(blueprint, result.movement))
-        self.result = result.sentence(training.config.goal)
+        self.result = result.sentence(training.unit)
         self.config.apply(lambda config: config.changed(seed=config.seed + 1))
         self._notify(self.result, result.won)
 

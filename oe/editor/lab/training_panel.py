@@ -6,11 +6,12 @@ from imgui_bundle import icons_fontawesome_6 as icons
 
 from oe.blueprint.edits import movement_edits
 from oe.control.skills import retained
+from oe.core.quantities import format_quantity
 from oe.editor.lab.model import LabModel
 from oe.editor.lab.training_job import TrainingJob
 from oe.editor.widgets.charts import Chart, next_item_box
 from oe.editor.widgets.controls import ParameterControls
-from oe.search.training.run import UNITS, Training, TrainingConfig
+from oe.search.training.run import Training, TrainingConfig
 from oe.ui import theme
 from oe.ui.widgets import Ui
 
@@ -21,7 +22,9 @@ WHERE = {"land": "on land", "water": "in water", "air": "in the air"}
 def train_tab(controls: ParameterControls[TrainingConfig], model: LabModel, job: TrainingJob) -> None:
     ui, training = controls.ui, job.training
     imgui.begin_disabled(job.is_busy)
-    controls.all_of(job.config.value, lambda config, **values: config.changed(**values))
+    if job.objective:
+        controls.fact("For", job.objective.title, "The challenge that you have taken up.")
+    controls.all_of(job.config.value, TrainingConfig.changed, lambda name: name != "goal" or not job.objective)
     imgui.end_disabled()
     if job.is_busy and training:
         tooltips = {"Stop": "Sit the exam now, with the best so far.", "Cancel": "Drop all that it has found."}
@@ -31,7 +34,8 @@ def train_tab(controls: ParameterControls[TrainingConfig], model: LabModel, job:
         imgui.progress_bar(training.share, ImVec2(-1, 6), "")
         ui.text(training.status, theme.QUIET)
     else:
-        label = f"{icons.ICON_FA_GRADUATION_CAP}  Train it {WHERE[model.movement.lab.element]}"
+        where = "for the challenge" if job.objective else WHERE[model.movement.lab.element]
+        label = f"{icons.ICON_FA_GRADUATION_CAP}  Train it {where}"
         about = "It keeps what it has, unless the new wins on trials that it has never seen."
         if ui.button("Train", about, label, -1, lit=True):
             job.start()
@@ -52,7 +56,7 @@ def train_tab(controls: ParameterControls[TrainingConfig], model: LabModel, job:
 
 
 def _curve(ui: Ui, training: Training) -> None:
-    box, unit = next_item_box(CURVE_HEIGHT), UNITS[training.config.goal]
+    box, unit = next_item_box(CURVE_HEIGHT), training.unit
     imgui.dummy(ImVec2(box.width, box.height))
     ui.name_last("curve", "The best and the mean of each round. Every round has a new course, so they go up and down.")
     seconds, best, mean = np.reshape(list(training.curve), (-1, 3)).T
@@ -62,6 +66,6 @@ def _curve(ui: Ui, training: Training) -> None:
         chart.level(training.baseline, theme.AXIS_TINTS[2], 0.7)
         chart.line([0, *seconds], [training.baseline, *mean], theme.QUIET)
         chart.line([0, *seconds], [training.baseline, *best], theme.ACCENT, width=2)
-        chart.caption(f"Best {best[-1]:.3g} {unit}", theme.ACCENT)
-        chart.caption(f"Before {training.baseline:.3g}", theme.AXIS_TINTS[2], right=True)
+        chart.caption(f"Best {format_quantity(best[-1], '')} {unit}", theme.ACCENT)
+        chart.caption(f"Before {format_quantity(training.baseline, '')}", theme.AXIS_TINTS[2], right=True)
         chart.caption(f"Round {len(best)}", right=True, bottom=True)

@@ -8,8 +8,9 @@ import numpy as np
 from oe.blueprint.blueprint import Blueprint
 from oe.blueprint.sketch import Role
 from oe.body.components import BODIES, BONES, LEGS, SURFACES
-from oe.search.evolution.goals import AncestorSize, EvolutionConfig, Watcher, score
+from oe.search.evolution.goals import AncestorSize, EvolutionConfig, score
 from oe.search.mutation.breeding import breed, without_skills
+from oe.search.objective import Objective, Watcher, played
 from oe.search.training.scoring import body_of
 
 Niche = tuple[int, int, int]  # pairs of legs; 1 for fins plus 2 for wings; and how slender it is
@@ -22,6 +23,14 @@ class EvaluationSetup(NamedTuple):
     config: EvolutionConfig
     ancestor_size: AncestorSize
     courses: tuple[int, ...]
+    objective: Objective | None = None
+
+    def score(self, blueprint: Blueprint, course: int, refinement: int = 1, watch: Watcher | None = None) -> float:
+        if not self.objective:
+            return score(blueprint, self.config, self.ancestor_size, course, refinement, watch)
+        if self.objective.objection(blueprint):
+            return 0.0
+        return played(self.objective.trial(blueprint, course, refinement), watch)
 
 
 class Scores(NamedTuple):
@@ -52,9 +61,7 @@ def evaluate(
     """
     scores: list[float] = []
     for course, refinement in zip(setup.courses, REFINEMENTS, strict=True):
-        scores.append(
-            score(blueprint, setup.config, setup.ancestor_size, course, refinement, None if scores else watch)
-        )
+        scores.append(setup.score(blueprint, course, refinement, None if scores else watch))
         if champion and scores[0] <= champion.first_score * CLEAR_WIN and champion.fitness:
             return Scores(scores[0], champion.fitness * min(scores[0] / champion.first_score, 1))
         if min(scores) <= (champion.fitness if champion else -1):
@@ -81,7 +88,7 @@ def breed_and_evaluate(job: BreedingJob, watch: Watcher | None = None) -> Scored
 
 def score_course(job: tuple[Blueprint, EvaluationSetup, int]) -> float:
     blueprint, setup, course = job
-    return score(blueprint, setup.config, setup.ancestor_size, course)
+    return setup.score(blueprint, course)
 
 
 def evaluate_job(job: tuple[Blueprint, EvaluationSetup]) -> Scores:

@@ -2,7 +2,6 @@
 
 import copy
 import math
-from collections.abc import Callable
 from functools import lru_cache
 from typing import Annotated, Literal, NamedTuple, Self
 
@@ -21,15 +20,16 @@ from oe.habitat.conditions import EARTH, EARTH_GRAVITY, LOWEST_WATER, Conditions
 from oe.habitat.landscape import Landscape
 from oe.physiology.rates import EFFICIENCY
 from oe.search.mutation.breeding import without_skills
+from oe.search.objective import OBJECTIVE_UNIT, Objective, Watcher, played
 from oe.search.training.scoring import body_of
 from oe.sim.placement import Placement
-from oe.sim.simulation import BlewUpError
 from oe.tasks.autopilot import Course
 from oe.tasks.episode import TICKS_A_SECOND, Episode
 from oe.tasks.scenarios import PracticeGround, Scenario
 
 Goal = Literal["run", "swim", "fly", "jump", "climb", "economy"]
 UNITS: dict[Goal, str] = {"run": "m/s", "swim": "m/s", "fly": "m/s", "jump": "m", "climb": "m/s", "economy": "m/kJ"}
+ELEMENT_GOALS: dict[Element, Goal] = {"land": "run", "water": "swim", "air": "fly"}
 # How a score grows with size alone, as a power of length. A larger or taller body than its ancestor is divided by that.
 SCALING: dict[Goal, float] = {"run": 0.5, "swim": 1.0, "fly": 0.5, "jump": 1.1, "climb": 0.5, "economy": 0.5}
 # A trial's length, in units of sqrt(h / g).
@@ -45,6 +45,14 @@ class EvolutionConfig(Record, frozen=True, kw_only=True):
     seed: Annotated[int, number("Seed", "", 0, 999_999, "The same seed gives the same run.")] = 0
     conditions: Conditions = EARTH
     dry_land: float = 15.0  # The height of the crater's highest ground. Water above it drowns every course.
+    challenge: str = ""  # The id of an Objective, which then scores the run. The goal only says how it is shown.
+
+    @property
+    def unit(self) -> str:
+        return OBJECTIVE_UNIT if self.challenge else UNITS[self.goal]
+
+    def aimed_at(self, objective: Objective) -> Self:
+        return self.changed(challenge=objective.id, goal=ELEMENT_GOALS[objective.element])
 
     @property
     def element(self) -> Element:
@@ -66,7 +74,7 @@ class AncestorSize(NamedTuple):
 
 
 class GoalTrial:
-    """One creature's trial, a tick at a time, so that it can also be watched."""
+    """A Trial of one of OE's own goals."""
 
     def __init__(
         self,
@@ -135,9 +143,6 @@ class GoalTrial:
             )
 
 
-Watcher = Callable[[GoalTrial], None]
-
-
 def score(
     blueprint: Blueprint,
     config: EvolutionConfig,
@@ -146,18 +151,7 @@ def score(
     refinement: int = 1,
     watch: Watcher | None = None,
 ) -> float:
-    """Run one trial. `watch` is called at its start and after each tick, and must change nothing."""
-    attempt = GoalTrial(blueprint, config, ancestor_size, course, refinement)
-    try:
-        while True:
-            if watch:
-                watch(attempt)
-            if attempt.is_over:
-                break
-            attempt.tick()
-    except BlewUpError:
-        return 0.0
-    return attempt.score if math.isfinite(attempt.score) else 0.0
+    return played(GoalTrial(blueprint, config, ancestor_size, course, refinement), watch)
 
 
 @lru_cache(maxsize=8)

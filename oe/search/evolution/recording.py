@@ -8,7 +8,7 @@ import numpy as np
 from oe.body.components import LINKS
 from oe.core.arrays import Array
 from oe.geometry.frames import about_z, wrap_angle
-from oe.search.evolution.goals import GoalTrial
+from oe.search.objective import Trial
 from oe.tasks.episode import TICKS_A_SECOND
 
 MOST_FRAMES = 400  # A longer trial keeps only every second tick, or every third, and so on.
@@ -36,12 +36,13 @@ class Recorder:
         self._frames: list[tuple[Array, Array, float, float, float, float]] = []
         self._stride, self._full_length, self._fell = 1, 1, True
 
-    def watch(self, trial: GoalTrial) -> None:
+    def watch(self, trial: Trial) -> None:
         """Call this at the start of a trial, and after each tick."""
         self._stride = math.ceil(trial.ticks / MOST_FRAMES)
         self._full_length = trial.ticks // self._stride + 1
         self._fell = trial.has_fallen or not trial.is_over
-        links, centre = trial.simulation.world[LINKS], trial.mover.now["centre"]
+        world, centre = trial.simulation.world, trial.mover.now["centre"]
+        links = world[LINKS][world.rows_of(LINKS, 0)]
         if trial.ticks_done % self._stride or not np.isfinite(links["pose"]).all():
             return
         if self._follows_course:

@@ -17,6 +17,7 @@ from oe.search.evolution.evaluation import BreedingJob, EvaluationSetup, ScoredO
 from oe.search.evolution.goals import AncestorSize, EvolutionConfig, make_scenario
 from oe.search.evolution.run_folder import ANCESTOR, ELITE, Checkpoint, Member, RunFolder
 from oe.search.mutation.breeding import numbered
+from oe.search.objective import Objective, check_entry
 
 Job = TypeVar("Job")
 Outcome = TypeVar("Outcome")
@@ -32,20 +33,30 @@ class Executor(Protocol):
 class Evolution:
     """A run of evolution, kept in a folder. Other threads may read `checkpoint`."""
 
-    def __init__(self, folder: RunFolder) -> None:
+    def __init__(self, folder: RunFolder, find_objective: Callable[[str], Objective] | None = None) -> None:
+        """`find_objective` is needed for a run whose config names a challenge."""
         self.folder, self.checkpoint = folder, folder.read()
+        if (challenge := self.checkpoint.config.challenge) and not find_objective:
+            raise InputError(f"{folder.path}: this run is for a challenge, which only the game can score.")
+        self.objective = find_objective(challenge) if challenge and find_objective else None
         self.ancestor_size = AncestorSize.of(self.checkpoint.ancestor)
 
     @classmethod
-    def begin(cls, path: Path, ancestor: Blueprint, config: EvolutionConfig) -> Self:
-        # A goal that these conditions rule out is refused before anything is written.
-        make_scenario(config, AncestorSize.of(ancestor), ancestor.movement.planar, 0)
+    def begin(
+        cls, path: Path, ancestor: Blueprint, config: EvolutionConfig, objective: Objective | None = None
+    ) -> Self:
+        # A goal that this body or these conditions rule out is refused before anything is written.
+        if objective:
+            check_entry(objective, ancestor)
+            config = config.aimed_at(objective)
+        else:
+            make_scenario(config, AncestorSize.of(ancestor), ancestor.movement.planar, 0)
         (folder := RunFolder(path)).begin(Checkpoint(config=config, ancestor=ancestor))
-        return cls(folder)
+        return cls(folder, (lambda _: objective) if objective else None)
 
     @property
     def setup(self) -> EvaluationSetup:
-        return EvaluationSetup(self.checkpoint.config, self.ancestor_size, self.checkpoint.courses)
+        return EvaluationSetup(self.checkpoint.config, self.ancestor_size, self.checkpoint.courses, self.objective)
 
     def run(self, executor: Executor, generations: int, judge: Judge | None = None) -> Iterator[Checkpoint]:
         """Evolve until there have been this many generations in all, yielding the checkpoint after each.

@@ -15,7 +15,9 @@ from oe.control.mover import mover_of
 from oe.core.arrays import Array
 from oe.core.elements import Element
 from oe.core.errors import InputError
+from oe.core.quantities import format_quantity
 from oe.habitat.conditions import EARTH_GRAVITY
+from oe.search.objective import OBJECTIVE_UNIT, Objective, check_entry
 from oe.search.training import parameters as searches
 from oe.search.training.parameters import Controller
 from oe.search.training.scoring import EpisodeScore, EpisodeSpec, Layout, body_of, score_episode
@@ -62,8 +64,8 @@ class TrainingResult(NamedTuple):
     trials: int
     rounds: int
 
-    def sentence(self, goal: TrainingGoal) -> str:
-        change = f"{self.before:.3g} to {self.after:.3g} {UNITS[goal]}"
+    def sentence(self, unit: str) -> str:
+        change = f"{format_quantity(self.before, '')} to {format_quantity(self.after, '')} {unit}".replace(" %", "%")
         falls = f"from {change}, and its falls from {self.falls_before} to {self.falls_after}"
         if self.won:
             return f"It has improved: on unseen trials it went {falls}."
@@ -74,8 +76,18 @@ class Training:
     """One training run. Other threads may read `curve`, `leader`, `share` and `status`, and call `stop`."""
 
     def __init__(
-        self, blueprint: Blueprint, config: TrainingConfig, scenario_for: ScenarioSource, workers: Workers
+        self,
+        blueprint: Blueprint,
+        config: TrainingConfig,
+        scenario_for: ScenarioSource,
+        workers: Workers,
+        objective: Objective | None = None,
     ) -> None:
+        """An `objective` takes the place of the config's goal and element."""
+        if objective:
+            check_entry(objective, blueprint)
+            config = config.changed(goal="speed", element=objective.element)
+        self.objective, self.unit = objective, OBJECTIVE_UNIT if objective else UNITS[config.goal]
         self.config, self._workers, self._old_movement = config, workers, blueprint.movement
         world, automatic = body_of(blueprint), config.controller == "automatic"
         mover = mover_of(world)
@@ -99,8 +111,8 @@ class Training:
         self._seconds = EPISODE_LENGTH * math.sqrt(scales[config.element] / EARTH_GRAVITY) * repeats
         self._for_steadiness = config.goal == "steadiness"
         self._fair_pace = FAIR_PACE * math.sqrt(EARTH_GRAVITY * mover.build["length"])
-        self._seconds *= 1.5 if self._for_steadiness else 1
-        self._validation_count = 4 if automatic and config.budget < 60 else 8
+        self._seconds = objective.seconds if objective else self._seconds * (1.5 if self._for_steadiness else 1)
+        self._validation_count = 4 if objective or (automatic and config.budget < 60) else 8
         self._rng = np.random.default_rng([config.seed, 8])
         self._seeds = itertools.count(FIRST_SEED * (config.seed + 1))
         self.curve: list[CurvePoint] = []
@@ -178,7 +190,7 @@ class Training:
 
     def _check_walk(self) -> None:
         """If the creature falls at a walk, train its walk instead of its sprint."""
-        if self._is_smooth and self._way == "walk" and self.config.goal == "speed":
+        if self._is_smooth and self._way == "walk" and self.config.goal == "speed" and not self.objective:
             self.status, walk = "Watching it walk", self._episode(self._old_movement, 0)._replace(effort=0.0)
             walks = [walk._replace(seed=next(self._seeds), seconds=VALIDATION_LENGTH * walk.seconds) for _ in range(2)]
             if any(result.fell for result in self._run(walks)):
@@ -240,7 +252,7 @@ class Training:
         episode = EpisodeSpec(
             self._body, movement, self._scenario_for, element, self._layout, seed, self._effort, self._seconds
         )
-        return episode._replace(shoving=SHOVING * self._for_steadiness)
+        return episode._replace(shoving=SHOVING * self._for_steadiness, objective=self.objective)
 
     def _run_each(self, movements: list[Movement], repeats: int) -> list[list[EpisodeScore]]:
         """Run every movement on the same `repeats` new courses, and return the results for each movement."""
@@ -265,6 +277,6 @@ class Training:
 
     def _scores(self, results: list[list[EpisodeScore]]) -> Array:
         values = np.array(list(map(self._value, results)))
-        fall = FALL * (not self._for_steadiness)
+        fall = FALL * (not (self._for_steadiness or self.objective))
         scores: Array = values - fall * np.abs(values).max() * np.mean([[m.fell for m in own] for own in results], 1)
         return scores

@@ -16,6 +16,7 @@ from oe.core.world import World
 from oe.geometry.frames import vec
 from oe.habitat.conditions import EARTH_GRAVITY
 from oe.physiology.rates import EFFICIENCY
+from oe.search.objective import Objective, played
 from oe.sim.simulation import BlewUpError, rigged
 from oe.tasks.episode import TICKS_A_SECOND, Episode
 from oe.tasks.scenarios import Scenario, ScenarioSource, slalom, straightened
@@ -34,6 +35,7 @@ class EpisodeSpec(NamedTuple):
     effort: float
     seconds: float
     shoving: float = 0.0  # It is shoved from all sides, ever harder, up to this in sqrt(g h) of speed.
+    objective: Objective | None = None  # If there is one, its trial is run instead, and its score is the `speed`.
 
 
 class EpisodeScore(NamedTuple):
@@ -46,6 +48,10 @@ class EpisodeScore(NamedTuple):
 
 
 def score_episode(spec: EpisodeSpec) -> EpisodeScore:
+    if spec.objective:
+        trial = spec.objective.trial(spec.body.changed(movement=spec.movement), spec.seed)
+        score = played(trial)
+        return EpisodeScore(score, fell=trial.has_fallen, lasted=trial.simulation.time / spec.seconds)
     world = copy.copy(body_of(spec.body))
     add_movement(world, spec.movement)
     scenario = _scenario(spec.body, spec.scenario_for, spec.element, spec.layout, spec.seed)
