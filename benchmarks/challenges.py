@@ -12,12 +12,14 @@ from oe.search.evolution.goals import EvolutionConfig
 from oe.search.evolution.run import Evolution
 from oe.search.workers import Workers
 from scenarios import lineages
-from scenarios.bodies import ANIMALS, CATALOGUE, ZOO
+from scenarios.bodies import ANIMALS, CATALOGUE, ZOO, animal
 from scenarios.challenges import IDS, champion, outcome
 
 FINER = 4  # A win that is a glitch of the solver does not survive steps this many times as short.
 LEAST_KEPT = 0.8
-LINE_SECONDS = 2400.0
+LINE_SECONDS = 3000.0
+# No body can last longer than these three champions do, so evolution starts from one that fails.
+ANCESTORS = {"bull": "raptor", "hunter": "ostrich", "soar": "swan"}
 
 
 def stock(options: argparse.Namespace) -> None:
@@ -37,7 +39,8 @@ def glitches(options: argparse.Namespace) -> None:
     with tempfile.TemporaryDirectory() as scratch, Workers(options.workers, 600) as pool:
         for each in options.only:
             config = EvolutionConfig(population=options.population, seed=options.seeds[0])
-            evolution = Evolution.begin(Path(scratch) / each, champion(each), config, ChallengeObjective(each))
+            ancestor = animal(ANCESTORS[each]) if each in ANCESTORS else champion(each)
+            evolution = Evolution.begin(Path(scratch) / each, ancestor, config, ChallengeObjective(each))
             deque(evolution.run(pool, options.generations), 0)
             best, challenge = creature_file.load(evolution.folder.best), load_challenge(each).challenge
             usual, fine = (outcome(each, best, refinement=refinement).score for refinement in (1, FINER))
@@ -48,7 +51,7 @@ def glitches(options: argparse.Namespace) -> None:
 
 
 def lines(options: argparse.Namespace) -> None:
-    """A bot that grows until its hunter leaves it alone, against one that never changes."""
+    """A bot that spends its points on eggs and a larger gut, against one that never changes."""
     wins = 0
     for seed in options.seeds:
         lives = [lineages.play(bot, seed, LINE_SECONDS) for bot in (lineages.sensible, lineages.unchanging)]

@@ -19,9 +19,13 @@ from panda3d.core import ConfigVariableBool
 
 from game.app.application import App
 from game.app.capture import picture_of
+from game.challenges.loading import load_challenge
 from game.ecosystem import recipes
 from game.ecosystem.arena import Match
+from game.lineage.life import stock_swimmer
 from game.scenes.arena import ArenaScene
+from game.scenes.challenges.try_scene import TryScene
+from game.scenes.lineage.life_scene import LifeScene
 from game.scenes.sandbox.scene import SandboxScene
 from oe.blueprint import edits
 from oe.blueprint.blueprint import Blueprint
@@ -111,6 +115,44 @@ def arena(player: Player) -> EachFrame:
     return None
 
 
+def wildlife(player: Player) -> EachFrame:
+    drive(player, "raptor", "Meadow")
+    exploration = player.app.scene.exploration
+    player.release("w")
+    player.click("Wildlife")
+    player.wait_for_workers(lambda: exploration.wildlife.sandbox)
+    return None
+
+
+def challenges(player: Player) -> EachFrame:
+    editor(player)
+    player.app.challenge_router.show_list()
+    return None
+
+
+def challenge(player: Player) -> EachFrame:
+    """The second try at the haul, against the ghost of the first."""
+    editor(player, "walking-garden")
+    player.app.challenge_router.take_up(load_challenge("haul"), at_once=True)
+    first = player.arrive(TryScene)
+    first.attempt.autopilot, first.countdown = True, 0
+    first.attempt.play()
+    player.wait(2)
+    player.press("r")
+    second = player.arrive(TryScene)
+    second.attempt.autopilot, second.countdown = False, 0
+    second.attempt.advance(5)
+    return None
+
+
+def lineage(player: Player) -> EachFrame:
+    player.app.lineage_router.found(stock_swimmer())
+    life = player.arrive(LifeScene).life
+    player.press("o")
+    player.wait_for_workers(lambda: life.sandbox.nearby.is_awake)
+    return None
+
+
 SCENES: dict[str, Callable[[Player], EachFrame]] = {
     "title": title,
     "skin": editor,
@@ -131,6 +173,10 @@ SCENES: dict[str, Callable[[Player], EachFrame]] = {
     "air": partial(drive, name="bird", place="Thermal"),
     "sandbox": sandbox,
     "arena": arena,
+    "challenges": challenges,
+    "challenge": challenge,
+    "lineage": lineage,
+    "wildlife": wildlife,
 }
 
 
@@ -175,6 +221,7 @@ def main() -> None:
                 picture_of(app.output).save(asked.pictures / f"{name}-{quality}.png")
             app.input.release_keys()
             app.edit()
+            app.show_banner(None)
         app.close()
 
 

@@ -1,14 +1,20 @@
 """Bots that play a lineage by instinct, and differ only in what they do with each brood's mutation points."""
 
-from game.ecosystem.rates import LARGEST_PREY
-from game.lineage.designs import card_of, cost_of_design
-from game.lineage.life import Life, stock_swimmer
-from game.lineage.milestones import hunters_near
-from game.lineage.mutation import POINTS
-from oe.blueprint import edits
-from scenarios import worlds
+import math
 
-GROWTHS = (1.7, 1.6, 1.5, 1.4, 1.3, 1.2, 1.1)
+import numpy as np
+
+from game.ecosystem.genes.expression import express
+from game.ecosystem.genes.genome import genes_with
+from game.ecosystem.nearby import Focus
+from game.lineage.bearings import nearest_food, nearest_mate
+from game.lineage.life import Life, stock_swimmer
+from oe.blueprint import edits
+from oe.geometry.frames import wrap_angle
+from oe.physiology.fit import connect_organs
+from oe.sim import Keys
+from scenarios import worlds
+from scenarios.bodies import drop
 
 
 def unchanging(life):
@@ -16,13 +22,12 @@ def unchanging(life):
 
 
 def sensible(life):
-    """It grows as fast as it can afford to, until it has outgrown its hunter."""
-    body = life.line.body
-    hunters = hunters_near(life.sandbox, life.animal)["adult_mass"]
-    if card_of(body).body.mass_kg > LARGEST_PREY * hunters.max(initial=0):
-        return body
-    larger = (edits.scale(body, factor) for factor in GROWTHS)
-    return next(design for design in larger if cost_of_design(body, design).total <= POINTS)
+    """Its kind starve, and are outbred. So it adds a sac of eggs, and enlarges its gut for three generations."""
+    body, generation = life.line.body, len(life.line.generations)
+    if generation == 1:
+        body, sac = drop(body, "brood-sac", at=0.45, offset=(0, 0, -0.1))
+        body = connect_organs(edits.replace(body, body.part(sac).changed(count=1)))
+    return express(body, genes_with(gut=1.4)) if generation <= 3 else body
 
 
 def play(bot, seed, seconds, watch=bool):
@@ -34,3 +39,17 @@ def play(bot, seed, seconds, watch=bool):
         if life.has_mated:
             life.give_birth(bot(life))
     return life
+
+
+def steer(life):
+    """One tick in Bullet, with the keys that a player would hold to follow the waymarks."""
+    sandbox, animal = life.sandbox, life.animal
+    goal = nearest_mate(sandbox, animal)
+    goal = nearest_food(sandbox, animal) if goal is None else goal
+    east, north, up = (goal - animal["place"]).tolist()
+    turn, is_there = wrap_angle(math.atan2(-east, north) - animal["heading"]), math.hypot(east, north) < animal["size"]
+    rise = np.sign(up) * (abs(up) > animal["size"])
+    keys = Keys(forward=float(not is_there), turn=np.sign(turn) * (abs(turn) > 0.2), rise=rise, bite=1.0)
+    animal["driven"] = animal["biting"] = True
+    sandbox.nearby.focus = Focus(animal["place"].copy(), 1, chosen=int(animal["id"]), keys=keys)
+    life.tick()

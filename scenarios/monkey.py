@@ -1,4 +1,4 @@
-"""Seeded random moves, presses, releases and text, on every screen: `python -m scenarios.monkey SEED COUNT`."""
+"""Seeded random moves, presses, releases and text, on every screen: `python -m scenarios.monkey SEED COUNT [games]`."""
 
 import os
 import random
@@ -11,14 +11,18 @@ from pathlib import Path
 from unittest.mock import patch
 
 from game.app.application import App
+from game.challenges.loading import load_challenge
+from game.lineage.life import stock_swimmer
 from game.scenes.loading import Loading
 from oe.core import files, folders
 from oe.core.errors import InputError
 from oe.render.quality import Quality
 from oe.ui.keymap import KEYS
 from scenarios.bodies import CATALOGUE
+from scenarios.challenges import IDS, champion
 
 SCREENS = ("", "Test drive", "", "Motion lab", "", "Behaviour", "", "Nursery", "", "Arena", "Title screen", "Sandbox")
+GAME_SCREENS = ("Challenges", "a try", "Lineage", "a life", "a challenge in hand", "a brood")
 SPELL, DRAWN_EVERY = 400, 10  # inputs before it is sent to the next screen, and frames for each that is drawn
 TEXTS = (
     "0",
@@ -62,10 +66,24 @@ class Monkey:
         app.editor.tools.cancel()
         if not screen or app.editor.bench.blueprint.is_rooted:
             app.editor.document.start(CATALOGUE.creature(self.rng.choice(list(CATALOGUE.starters))))
-        app.ui.keys.request(screen)
+        app.show_banner(None)
+        self.start_game(screen) if screen.startswith("a ") else app.ui.keys.request(screen)
         for _ in range(3):
             self.frame()
         self.wait_for_loading()
+
+    def start_game(self, screen):
+        """Go where chance alone would seldom get."""
+        app, name = self.app, self.rng.choice(IDS)
+        if screen in ("a try", "a challenge in hand"):
+            app.editor.document.start(champion(name))
+            app.challenge_router.take_up(load_challenge(name), at_once=screen == "a try")
+            return
+        app.lineage_router.found(stock_swimmer())
+        self.wait_for_loading()
+        life = app.lineage_router.life
+        while screen == "a brood" and not (life.has_mated or life.has_ended):
+            life.tick()
 
     def frame(self):
         with patch.object(self.app.window, "draw", self.app.window.draw if self.inputs % DRAWN_EVERY == 0 else int):
@@ -179,6 +197,7 @@ def let_loose(seed, count, folder, **options):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        monkey, errors = let_loose(int(sys.argv[1]), int(sys.argv[2]), Path(scratch).resolve())
+        screens = GAME_SCREENS if sys.argv[3:] else SCREENS
+        monkey, errors = let_loose(int(sys.argv[1]), int(sys.argv[2]), Path(scratch).resolve(), screens=screens)
     print(f"{monkey.inputs} inputs to {len(monkey.tried)} controls, {len(errors)} errors; {dict(monkey.screens)}")
     sys.exit(bool(errors))

@@ -7,13 +7,15 @@ from typing import Any
 
 import msgspec
 
+from game.challenges.definition import Challenge
 from oe.mods.manifest import Manifest
 
 FOLDER = Path(__file__).parents[1] / "docs"
 INTRO = """\
 # Modding reference
 
-Every key of a `mod.toml`, and of the parts in it and in a `.creature`. Lengths are in metres and angles in radians.
+Every key of a `mod.toml`, of the parts in it and in a `.creature`, and of [a challenge](#challenge).
+Lengths are in metres, and angles in radians unless they say otherwise.
 This page and [the JSON Schema](mod.schema.json) are made from the code by `python -m scripts.reference`.
 Start with [the tutorial](modding.md).
 """
@@ -91,6 +93,13 @@ def page() -> str:
         lines += [f"\n### `{kind}`", *(rows(record, own) if own else ())]
     lines.append("\n## Tables within them")
     for name, record in sorted(records.items()):
+        lines += [f"\n### {name}", *rows(record, list(record["properties"]))]
+    tables = msgspec.json.schema(Challenge)["$defs"]
+    lines += [
+        "\n## Challenge\n\nA file in a mod's `challenges/`.",
+        *rows(top := tables.pop("Challenge"), list(top["properties"])),
+    ]
+    for name, record in tables.items():
         lines += [f"\n### {name}", *rows(record, list(record["properties"]))]
     return "\n".join(lines) + "\n"
 

@@ -9,6 +9,8 @@ from panda3d.core import load_prc_file_data
 
 from game.app.application import App
 from game.scenes.arena import ArenaScene
+from game.scenes.challenges.list_scene import ChallengeList
+from game.scenes.challenges.try_scene import TryScene
 from game.scenes.planting import PlantingScene
 from game.scenes.sandbox.scene import SandboxScene
 from oe.core.panda_config import configure
@@ -41,6 +43,12 @@ def visit(player):
     scene.view.go_to(scene.sandbox.living[0]["place"])
     scene.picture.animal_renderer.models.make(scene.sandbox.registry.bodies[0])
     yield "Sandbox"
+    yield go_to(player, "Challenges", ChallengeList)
+    player.click("challenge haul")
+    player.click("Try it")
+    player.arrive(TryScene)
+    yield "a challenge"
+    app.show_banner(None)
     for name in ("human", "fish"):
         app.edit()
         player.editor.document.start(CATALOGUE.creature(name))

@@ -8,6 +8,7 @@ from panda3d.core import GamepadButton, InputDevice
 from PIL import Image
 
 from game.app.preferences import SavedPreferences
+from game.scenes.challenges.try_scene import TryScene
 from game.scenes.title import TitleScene
 from oe.blueprint.formats import creature_file
 from oe.blueprint.parts import Horn
@@ -57,6 +58,13 @@ def test_the_tutorial_is_finished_by_doing_what_it_says(start_app, strider, save
         if saved_at is None:
             player.click("Save file")
 
+    def sprint():
+        player.click("Try it")
+        scene = player.arrive(TryScene)
+        player.press("o")
+        player.wait_until(lambda: scene.outcome or player.wait(1, 0.25))
+        assert scene.outcome.medal
+
     deeds = (
         lambda: player.drag((500, 500), (460, 500), "mouse3"),
         lambda: bend_spine(player, 3, (0, -40)),
@@ -67,6 +75,8 @@ def test_the_tutorial_is_finished_by_doing_what_it_says(start_app, strider, save
         lambda: (player.click("Test drive"), player.arrive()),
         walk,
         keep,
+        sprint,
+        lambda: (player.click("Editor"), player.click("Next step")),
     )
     for step, deed in enumerate(deeds):
         assert tutorial.at == step

@@ -52,6 +52,7 @@ class Life:
         self.news: list[News] = []  # For the caller to show and clear.
         self.hazard: Hazard | None = None
         self._since = Skip(sandbox, since=at_birth)
+        self._taken_over = 0.0 if line.now.has_mated else sandbox.time  # What its animal did earlier does not count.
         if line.species >= len(sandbox.registry.species) or sandbox.registry.species[line.species].founder.is_rooted:
             raise InputError(f"{folder / line_file.FILE_NAME}: its species is not in its world.")
         self._breed_true(line.body)
@@ -152,7 +153,8 @@ class Life:
         """The animal that carries the player's young, if any."""
         animals, own = self.sandbox.animals, self.line.now.animal
         is_parent = (animals["id"] == own) | (animals["sire"] == own)
-        rows = np.flatnonzero(is_parent & (animals["due"] > 0) & (animals["death"] == 0))
+        terms = rates.GESTATION_DAYS * self.sandbox.registry.body_types["day_length"][animals["body_type"]]
+        rows = np.flatnonzero(is_parent & (animals["due"] - terms > self._taken_over) & (animals["death"] == 0))
         return animals[rows[0]] if len(rows) else None
 
     def _pass_on(self, dead: Table | None) -> None:
@@ -167,6 +169,7 @@ class Life:
         is_newest = kin["strain"] == self.sandbox.designs[self.line.species]
         best = np.lexsort((-kin["age"], kin["stature"], kin["due"] == 0, is_newest))[-1]
         self._note(animal=int(kin["id"][best]))
+        self._taken_over = self.sandbox.time + rates.TICK
         self.news.append(News(f"{how} You go on as a relative: there are {len(kin):,} left.", False))
 
     def _reach(self, milestone: Milestone) -> None:

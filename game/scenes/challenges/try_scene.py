@@ -28,6 +28,7 @@ from oe.ui.actions import Action
 from oe.ui.widgets import Ui, grid
 
 COUNTDOWN, RUN_OUT = 3.0, 1.5  # seconds before the start, and for which the physics goes on after the end
+DISTANCES = (1.4, 2.4)  # The camera's, against a test drive's: the second shows a stretched neck.
 BEHIND = 0.3  # The camera starts this many radians round from straight behind.
 
 
@@ -66,7 +67,7 @@ class TryScene:
         self.ghost = GhostView(stage, rival.actor, rival.ghost) if rival else None
         self._follower = FollowCamera(actors[0].size, attempt.mover)
         self._follower.orbit.yaw = float(attempt.mover.now["heading"]) + BEHIND
-        self._follower.orbit.distance *= 1.4
+        self._follower.orbit.distance *= DISTANCES[attempt.challenge.by_mouth]
         self.camera, self.countdown, self.paused = self._follower.orbit, COUNTDOWN, False
         self.outcome: Outcome | None = None
         self.is_record = self._was_piloted = False

@@ -12,7 +12,7 @@ from game.lineage.life import Life
 from game.lineage.milestones import MILESTONES
 from game.scenes.hud import MARGIN
 from game.scenes.sandbox.tools.markers import draw_ring
-from game.scenes.vitals import BREATH, ENERGY, FAT, STAMINA
+from game.scenes.vitals import BREATH, ENERGY, FAT, STAMINA, energy
 from game.scenes.waymarks import draw_waymark
 from oe.core.arrays import Table
 from oe.core.elements import WATER
@@ -36,7 +36,8 @@ def draw_vitals(ui: Ui, life: Life, animal: Table) -> None:
         imgui.same_line()
         ui.figure("Your kind", f"{len(life.kin):,}", 76)
         bars = (
-            ("Food", 1 - animal["hunger"], ENERGY),
+            ("Energy", energy(animal), ENERGY),
+            ("Stomach", animal["gut"].sum() / animal["gut_capacity"], ENERGY),
             ("Growth", (animal["stature"] - newborn) / (1 - newborn + 1e-9), FAT),
             ("Health", animal["health"], theme.WARNING),
             ("Stamina", animal["reserve"], STAMINA),
