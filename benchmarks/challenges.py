@@ -17,7 +17,7 @@ from scenarios.challenges import IDS, champion, outcome
 
 FINER = 4  # A win that is a glitch of the solver does not survive steps this many times as short.
 LEAST_KEPT = 0.8
-LINE_SECONDS = 3000.0
+LINE_SECONDS = 5000.0
 # No body can last longer than these three champions do, so evolution starts from one that fails.
 ANCESTORS = {"bull": "raptor", "hunter": "ostrich", "soar": "swan"}
 
@@ -38,7 +38,7 @@ def glitches(options: argparse.Namespace) -> None:
     """Evolve each champion, and run the winner again with finer steps."""
     with tempfile.TemporaryDirectory() as scratch, Workers(options.workers, 600) as pool:
         for each in options.only:
-            config = EvolutionConfig(population=options.population, seed=options.seeds[0])
+            config = EvolutionConfig(population=options.population, seed=options.seed)
             ancestor = animal(ANCESTORS[each]) if each in ANCESTORS else champion(each)
             evolution = Evolution.begin(Path(scratch) / each, ancestor, config, ChallengeObjective(each))
             deque(evolution.run(pool, options.generations), 0)
@@ -54,9 +54,14 @@ def lines(options: argparse.Namespace) -> None:
     """A bot that spends its points on eggs and a larger gut, against one that never changes."""
     wins = 0
     for seed in options.seeds:
-        lives = [lineages.play(bot, seed, LINE_SECONDS) for bot in (lineages.sensible, lineages.unchanging)]
-        wins += lives[0].sandbox.time > lives[1].sandbox.time
-        said = (f"{life.sandbox.time:.0f} s, {len(life.line.generations)} generations" for life in lives)
+        unchanging = lineages.play(lineages.unchanging, seed, LINE_SECONDS)
+        sensible = lineages.play(lineages.sensible, seed, unchanging.sandbox.time)
+        wins += unchanging.has_ended and not sensible.has_ended
+        lives = (sensible, unchanging)
+        said = (
+            f"{len(life.kin)} alive at {life.sandbox.time:.0f} s, generation {len(life.line.generations)}"
+            for life in lives
+        )
         print("seed {}: sensible {}; unchanging {}".format(seed, *said), flush=True)
     print(f"The sensible line outlived the other in {wins} of {len(options.seeds)}")
 
@@ -66,7 +71,8 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=parts)
     parser.add_argument("--only", nargs="+", default=IDS)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[11, 12, 13, 14, 15])
+    parser.add_argument("--seeds", type=int, nargs="+", default=[21, 22, 23, 24, 25], help="Of the lines.")
+    parser.add_argument("--seed", type=int, default=11, help="Of evolution.")
     parser.add_argument("--population", type=int, default=8)
     parser.add_argument("--generations", type=int, default=3)
     parser.add_argument("--workers", type=int, default=2)

@@ -22,12 +22,12 @@ def unchanging(life):
 
 
 def sensible(life):
-    """Its kind starve, and are outbred. So it adds a sac of eggs, and enlarges its gut for three generations."""
+    """Its kind starve, and are outbred. So it adds a sac of eggs, and enlarges its gut for four generations."""
     body, generation = life.line.body, len(life.line.generations)
     if generation == 1:
         body, sac = drop(body, "brood-sac", at=0.45, offset=(0, 0, -0.1))
-        body = connect_organs(edits.replace(body, body.part(sac).changed(count=1)))
-    return express(body, genes_with(gut=1.4)) if generation <= 3 else body
+        body = connect_organs(edits.replace(body, body.part(sac).changed(count=2)))
+    return express(body, genes_with(gut=1.4)) if generation <= 4 else body
 
 
 def play(bot, seed, seconds, watch=bool):

@@ -39,7 +39,9 @@ class Player:
     def wait_until(self, done, seconds=180):
         deadline = time.monotonic() + seconds
         while not done():
-            assert time.monotonic() < deadline, "gave up waiting"
+            assert time.monotonic() < deadline, (
+                f"gave up waiting in {type(self.app.scene).__name__}: {self.app.ui.notice}"
+            )
             self.wait()
 
     def wait_for_workers(self, done):

@@ -116,7 +116,7 @@ def test_from_the_title_through_three_challenges(start_app, tmp_path):
     bull = finish(player)
     player.press("tab")
     assert player.app.scene is player.editor and bull.outcome.medal is None
-    assert "brought down" in player.editor.banner.advice and "advice" in player.app.ui.controls
+    assert "out of the ring" in player.editor.banner.advice and "advice" in player.app.ui.controls
     player.click("Train for it")
     assert player.arrive(LabScene).job.objective.id == "bull" and "Train" in player.app.ui.controls
     player.press("escape")

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from game.ecosystem import rates, reports, world_file
+from game.ecosystem import heredity, rates, reports, world_file
 from game.ecosystem.evolution import calibration
 from game.ecosystem.evolution.speciation import find_split
 from game.ecosystem.evolution.traits import TRAIT_KEYS
@@ -122,6 +122,15 @@ def test_a_body_that_loses_the_ground_goes_first_to_those_that_have_drifted_most
     world.advance(10)
     lowest = world.registry.body_types["lowest_bite"][world.animals["body_type"]]
     assert (lowest > rates.TURF_HEIGHT).tolist() == [False] * 9 + [True] * 3
+
+
+def test_a_colony_that_is_short_of_queens_rears_them_first():
+    world = world_of(("ant", 12), forage=1)
+    queen = world.animals[world.animals["caste"] == 1][0]
+    queen["sire_genes"], queen["sire_strain"], queen["provision"] = 1, queen["strain"], 1
+    breeding = heredity.Breeding(world.registry, world.rules, 0, 0)
+    assert breeding.brood_of(queen, scarce=[1, 2])["caste"][:2].tolist() == [1, 2]
+    assert (breeding.brood_of(queen)["caste"] == 0).mean() > 0.5
 
 
 def test_no_genes_make_a_sprint_slower_than_a_walk():

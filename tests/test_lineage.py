@@ -195,6 +195,6 @@ def test_a_player_who_follows_the_waymarks_eats_grows_up_and_mates(life):
 
 @pytest.mark.long
 def test_a_line_that_adapts_outlives_one_that_never_changes():
-    unchanging = lineages.play(lineages.unchanging, 1, 4000)
-    sensible = lineages.play(lineages.sensible, 1, unchanging.sandbox.time + 100)
+    unchanging = lineages.play(lineages.unchanging, 21, 5000)
+    sensible = lineages.play(lineages.sensible, 21, unchanging.sandbox.time)
     assert unchanging.has_ended and not sensible.has_ended

@@ -77,3 +77,10 @@ def test_a_warning_is_put_into_imperial_units(metric, imperial):
 )
 def test_what_was_typed_and_paths_and_other_units_stay_as_they_are(sentence):
     assert in_imperial(sentence) == sentence
+
+
+@pytest.mark.parametrize(
+    ("value", "text"), [(3312.0, "3310"), (1.234e-5, "0.0000123"), (2e11, "200000000000"), (-0.0, "0")]
+)
+def test_no_figure_is_shown_with_an_exponent(value, text):
+    assert format_quantity(value, "") == text

@@ -9,9 +9,13 @@ import pytest
 
 import oe
 from game.app.preferences import SavedPreferences
+from game.challenges import records
+from game.crater import finds
 from game.crater.setup import FORMAT as CRATER
 from game.ecosystem import world_file
 from game.ecosystem.world_upgrade import NEW_COLUMNS
+from game.lineage import line_file
+from game.lineage.life import Life
 from oe.analysis.card import report_card
 from oe.blueprint import behaviour, castes
 from oe.core import folders
@@ -21,6 +25,7 @@ from oe.mods.leaves import saved_leaves
 from scenarios.worlds import job_queue
 
 STORED = Path(__file__).with_name("stored") / "1"
+GAMES = STORED.with_name("games-1")
 
 
 def test_creatures_and_a_card():
@@ -41,6 +46,16 @@ def test_the_players_own_folder(home):
     assert checked(folders.mods() / "horns.zip")[1].meshes
     assert len(behaviour.FORMAT.load(folders.behaviours() / "skittish.behaviour").nodes) > 10
     assert [item.name for item in saved_leaves()[0].values()] == ["Arrow"]
+
+
+def test_a_record_a_card_that_carries_it_a_line_and_finds():
+    record = records.FORMAT.load(GAMES / "jet.record")
+    record.check_ghost()
+    assert record == records.record_on_card(GAMES / "rocket.png") and record.challenge == "jet"
+    life = Life.resume(GAMES / "line", line_file.load(GAMES / "line"), job_queue())
+    life.tick()
+    assert [each.spent for each in life.line.generations] == [0, 47] and not life.animal["death"]
+    assert finds.FORMAT.load(GAMES / "finds.json").found == ("nest",)
 
 
 @pytest.mark.parametrize("version", ["1", "2", "3", "4"])

@@ -29,7 +29,7 @@ from oe.blueprint.formats import creature_file
 from oe.body import sizing
 from oe.core import files, images
 from oe.core.errors import InputError
-from oe.core.quantities import format_quantity, parse_quantity
+from oe.core.quantities import format_quantity, parse_quantity, rounded_text
 from oe.mods.catalogue import load_catalogue
 from oe.physiology import mating
 from oe.render.layers import Layer, Style
@@ -85,14 +85,14 @@ def info(
         say_json({**identity, **figures, "problems": problems})
         return
     say(f"{blueprint.name}: {blueprint.caste.name}, of {', '.join(names)}" if names[1:] else blueprint.name)
-    wings = f"{found.wing_area_m2:.3g} m2, spanning {format_quantity(found.wing_span_m, 'm')}"
+    wings = f"{rounded_text(found.wing_area_m2)} m2, spanning {format_quantity(found.wing_span_m, 'm')}"
     rows = {
         "Length": format_quantity(found.length_m, "m"),
         "Width": format_quantity(found.width_m, "m"),
         "Height": format_quantity(found.height_m, "m"),
         "Hip height": format_quantity(found.hip_height_m, "m"),
         "Mass": format_quantity(found.mass_kg, "kg"),
-        "Volume": f"{found.volume_m3:.3g} m3",
+        "Volume": f"{rounded_text(found.volume_m3)} m3",
         "Bones": str(found.bones),
         "Legs": str(found.legs),
         "Wings": wings if found.wing_area_m2 else "none",

@@ -4,14 +4,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-import numpy as np
-
 from game.crater.setup import Setup
-from game.ecosystem import components as c
 from game.ecosystem.rules import Rules
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.warm_up import compile_kernels
-from oe.core.arrays import Array
 from oe.core.priority import lower_priority
 from oe.mods.catalogue import load_catalogue
 
@@ -23,7 +19,7 @@ HERDS = (  # A starter, a place and a number.
     ("dolphin", "The deep", 4),
 )
 RULES = Rules(selection=False, new_bodies=0.0, seasons=0.0, max_population=30)
-SPREAD, SHYNESS = 18.0, 2.0  # metres; and the distance at which they flee, in the two animals' sizes together
+SPREAD = 18.0  # metres
 
 
 def populate(crater_seed: int) -> Sandbox:
@@ -32,14 +28,6 @@ def populate(crater_seed: int) -> Sandbox:
         x, y, *_ = sandbox.crater.places[place]
         sandbox.release(load_catalogue().creature(starter), count, x, y, SPREAD)
     return sandbox
-
-
-def startle(sandbox: Sandbox, place: Array, size: float) -> None:
-    """Make the animals that are near an intruder flee from it, until they next think."""
-    animals = sandbox.animals
-    near = np.linalg.norm(animals["place"] - place, axis=1) < SHYNESS * (size + animals["size"])
-    for name, value in {"action": c.FLEE, "target_kind": c.SPOT, "target_place": place, "hurry": 1.0}.items():
-        animals[name][near & (animals["death"] == 0)] = value
 
 
 def fill_caches() -> "subprocess.Popen[bytes]":

@@ -15,11 +15,9 @@ def nearest_food(sandbox: Sandbox, animal: Table) -> Array | None:
     body, plants, others = sandbox.registry.body_types[animal["body_type"]], sandbox.plants, sandbox.animals
     leafy = np.minimum(plants["leaves"], plants["grown"]) > WORTH_A_VISIT
     prey = (others["species"] != animal["species"]) & _is_prey(animal["mass"], others["mass"])
-    edible = (
-        plants["place"][leafy & bool(body["eats"][VEGETATION])],
-        others["place"][(prey | (others["meat"] > 0)) & bool(body["eats"][MEAT])],
-    )
-    places = np.vstack(edible)
+    greens = plants["place"][leafy & bool(body["eats"][VEGETATION])]
+    greens[:, 2] = np.maximum(greens[:, 2], animal["place"][2])  # A swimmer eats weed from above.
+    places = np.vstack([greens, others["place"][(prey | (others["meat"] > 0)) & bool(body["eats"][MEAT])]])
     is_wet = sandbox.crater.land.ground.height_at(*places[:, :2].T) < sandbox.setup.conditions.water_level
     return _nearest(places[np.where(is_wet, body["afloat"], body["ashore"])], animal)
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from game.ecosystem import interventions, rates, recipes, world_file
 from game.ecosystem.components import DEATHS, KILLED
+from game.ecosystem.fright import startle
 from game.ecosystem.job_queue import JobQueue
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.skipping import Outcome, Skip
@@ -22,9 +23,10 @@ from oe.core.errors import InputError
 from oe.physiology.faculties import faculties
 
 WORLD, SWIMMER = "lineage", "minnow.creature"  # among the base mod's worlds
-FOUNDERS, LITTER, SPREAD = 12, 10, 8.0  # The grown founders, the young of each brood, and metres.
+FOUNDERS, LITTER, SPREAD = 30, 10, 16.0  # The grown founders, the young of each brood, and metres.
 ERUPTS_EVERY = 3  # generations
 RUMBLES_AT, ERUPTS_AT = 15.0, 40.0  # seconds after a birth
+PANIC, WIDE_BERTH = 8.0, 1.3  # For these last seconds, animals flee to this many times its radius.
 ERUPTION_RADIUS, WIDEST_ERUPTION = 18.0, 25.0  # in the animal's size, and in metres
 
 
@@ -186,7 +188,10 @@ class Life:
             interventions.erupt(sandbox, hazard.place, hazard.radius)
             if (animal := self.animal) is not None and not animal["death"]:
                 self._reach("eruption")
-        elif not self.hazard and RUMBLES_AT <= age < ERUPTS_AT - rates.TICK:
+        elif self.hazard:
+            if self.hazard.due - sandbox.time < PANIC:
+                startle(sandbox.animals, self.hazard.place, WIDE_BERTH * self.hazard.radius)
+        elif RUMBLES_AT <= age < ERUPTS_AT - rates.TICK:
             radius = min(ERUPTION_RADIUS * float(animal["size"]), WIDEST_ERUPTION)
             self.hazard = Hazard(animal["place"][:2].copy(), radius, sandbox.time + ERUPTS_AT - RUMBLES_AT)
             self.news.append(News("The ground is shaking. Get out of the ring!", False))

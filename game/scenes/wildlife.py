@@ -4,6 +4,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 
 from game.crater.stage import Stage, origin_near
 from game.ecosystem import rates, wildlife
+from game.ecosystem.fright import startle
 from game.ecosystem.sandbox import Sandbox
 from game.ecosystem.warm_up import compile_kernels
 from game.scenes.sandbox.animal_renderer import AnimalRenderer
@@ -11,6 +12,8 @@ from game.scenes.sandbox.model_store import ModelStore
 from oe.control.mover import Mover
 from oe.editor.model.worker import Worker
 from oe.render.cameras import Orbit
+
+SHYNESS = 2.0  # The distance at which they flee, in the two animals' sizes together.
 
 
 class Wildlife:
@@ -32,7 +35,9 @@ class Wildlife:
             return
         self._pending += seconds
         while self._pending >= rates.TICK:
-            wildlife.startle(sandbox, intruder.now["centre"], float(intruder.build["size"]))
+            startle(
+                sandbox.animals, intruder.now["centre"], SHYNESS * (intruder.build["size"] + sandbox.animals["size"])
+            )
             sandbox.tick()
             self._pending -= rates.TICK
         self._renderer = self._renderer or AnimalRenderer(self._stage.canvas, self._models)

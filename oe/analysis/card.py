@@ -27,6 +27,7 @@ from oe.body.reduction import spine_count
 from oe.body.report import Abilities, BodyReport, leg_parts, report, wing_parts
 from oe.body.sizing import size_refusal
 from oe.control.components import STEPS
+from oe.core.quantities import rounded_text
 from oe.habitat.conditions import EARTH, EARTH_GRAVITY, Conditions
 from oe.mesh.models import missing_mods
 from oe.physiology import mating, plant_budget, rates
@@ -275,7 +276,7 @@ def _breathing_problems(systems: OrganSystems, physique: Physique, conditions: C
         outcome = f"{power:.1f} W/kg of work, so it tires at once" if power else "too little oxygen to keep it alive"
         sentence, stops = f"Its breathing and blood give {outcome}.", "walk" if power else ""
         if air.pressure * air.o2 < 0.5 * rates.EARTH_OXYGEN:
-            sentence = f"This air has {air.pressure * air.o2 / 1e3:.2g} kPa of oxygen. {sentence}"
+            sentence = f"This air has {rounded_text(air.pressure * air.o2 / 1e3, 2)} kPa of oxygen. {sentence}"
             yield Problem(sentence, breathers[0].id, stops=stops)
         else:
             enlarge = partial(enlarge_organs, parts=oxygen_organs(systems))

@@ -8,7 +8,7 @@ from oe.analysis.card import Card, Measured, food_worth
 from oe.analysis.sprint import LIMIT_WORDS
 from oe.blueprint.edits.plant_edits import flowers
 from oe.blueprint.parts import Ground
-from oe.core.quantities import format_quantity
+from oe.core.quantities import format_quantity, rounded_text
 from oe.physiology import mating
 
 ENDLESS = 3600.0  # seconds. A sprint that lasts longer is said to have no end.
@@ -77,7 +77,7 @@ def _sprint_figures(card: Card, imperial: bool) -> list[CardFigure]:
 def physique_figures(card: Card, imperial: bool = False) -> list[CardFigure]:
     physique, root = card.physique, card.systems.blueprint.root
     earned, burnt = (format_quantity(power, "W") for power in (physique.plant_income_w, physique.plant_upkeep_w))
-    leaves, leaf_area = f"{physique.leaves:,}", f"{physique.leaf_area_m2:.3g} m²"
+    leaves, leaf_area = f"{physique.leaves:,}", f"{rounded_text(physique.leaf_area_m2)} m²"
     lit_area = f"{format_quantity(physique.lit_area_m2, '')} m²"
     sources = "From noon's light, and for a rooted fungus from dead matter. An animal gets the surplus."
     plants = [

@@ -16,7 +16,7 @@ from oe.body.components import BODIES, BONES
 from oe.body.grow import grow
 from oe.body.growth.limb_wings import main_line
 from oe.core.errors import InputError
-from oe.core.quantities import format_quantity
+from oe.core.quantities import format_quantity, rounded_text
 from oe.geometry.curves import arc_lengths
 from oe.geometry.frames import about_axis, angle_between, cross, unit, vec
 
@@ -51,8 +51,8 @@ def add_flight_feathers(blueprint: Blueprint, part_id: int) -> tuple[Blueprint, 
             return fledged, added
     longer = format_quantity(reach * math.sqrt(1.2 * wanted / max(area, 1e-30)), "m")
     raise InputError(
-        f"No feathers would carry it. It needs {wanted:.2g} m² of wing, and the longest that this limb can hold gives "
-        f"{area:.2g} m². Make the limb {longer} long."
+        f"No feathers would carry it. It needs {rounded_text(wanted, 2)} m² of wing, and the longest that this limb "
+        f"can hold gives {rounded_text(area, 2)} m². Make the limb {longer} long."
     )
 
 

@@ -2,6 +2,7 @@
 
 import math
 import re
+from decimal import Decimal
 
 from oe.core.errors import InputError
 
@@ -69,6 +70,11 @@ def parse_quantity(text: str, unit: str, imperial: bool = False) -> float:
     return sign * total
 
 
+def rounded_text(value: float, figures: int = 3) -> str:
+    """To so many significant figures, and never with an exponent."""
+    return f"{Decimal(f'{value + 0.0:.{figures}g}'):f}"
+
+
 def format_quantity(value: float, unit: str, imperial: bool = False) -> str:
     """About three significant figures, in the unit that suits the size."""
     if unit == "rad":
@@ -79,7 +85,7 @@ def format_quantity(value: float, unit: str, imperial: bool = False) -> str:
     scales = [(name, _UNITS[unit][name]) for name in names] or [(unit, 1)]
     fitting = ((n, s) for n, s in scales if abs(value) >= 0.9995 * s)
     name, scale = next(fitting, scales[-1] if value or imperial else (unit, 1))
-    return f"{float(f'{value / scale:.3g}') + 0.0:.10g} {_WRITTEN.get(name, name)}".strip()
+    return f"{rounded_text(value / scale)} {_WRITTEN.get(name, name)}".strip()
 
 
 def in_imperial(sentence: str) -> str:

@@ -17,6 +17,7 @@ from game.scenes.lineage import life_cards
 from game.scenes.lineage.report import ReportDialog
 from game.scenes.minimap import Minimap
 from game.scenes.sandbox.camera import SandboxCamera
+from game.scenes.sandbox.history.skip_dialogs import WAITING
 from game.scenes.sandbox.picture import SandboxPicture
 from game.scenes.sandbox.playback import Playback
 from oe.core.elements import LAND
@@ -88,6 +89,9 @@ class LifeScene:
                 steering = f"{GOING}   <Rise> <Dive>: up, down   <Sprint>: sprint   <Bite> or click: {use}"
                 ui.hint("It lives by instinct   <Forward>: take over" if self.by_instinct else steering)
         life_cards.draw_milestones(ui, life)
+        if not self._is_over and life.sandbox.registry.job_queue.is_behind(life.sandbox.time + 1):
+            with ui.card("waiting", ui.screen.width / 2, MARGIN, (0.5, 0), solid=False):
+                ui.text(f"{icons.ICON_FA_HOURGLASS_HALF}  {WAITING}", theme.ACCENT)
         self._tell_news()
         about = f"Design generation {len(life.line.generations) + 1}"
         design = Action("Next generation", icons.ICON_FA_EGG, about, self._routes.design, ("Enter",), lit=lambda: True)

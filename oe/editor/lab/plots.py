@@ -3,7 +3,7 @@
 import numpy as np
 from imgui_bundle import ImVec2, imgui
 
-from oe.core.quantities import format_quantity
+from oe.core.quantities import format_quantity, rounded_text
 from oe.editor.lab.model import LabModel, Row
 from oe.editor.widgets.charts import ACTUAL, TORQUE, WANTED, Chart, next_item_box
 from oe.tasks.experiment import SAMPLES
@@ -15,7 +15,7 @@ SHOWN = SAMPLES // 2
 
 
 def torque_text(torque: float) -> str:
-    return f"{torque:,.0f} N·m" if torque >= 100 else f"{torque:.3g} N·m"
+    return f"{torque:,.0f} N·m" if torque >= 100 else f"{rounded_text(torque)} N·m"
 
 
 def plots(ui: Ui, model: LabModel) -> None:

@@ -12,7 +12,7 @@ from oe.blueprint.parameters import parameters
 from oe.control.components import ACTUATORS
 from oe.control.cycles import key_angle
 from oe.control.wiring import stops
-from oe.core.quantities import format_quantity
+from oe.core.quantities import format_quantity, rounded_text
 from oe.core.world import NO_ROW
 from oe.editor.lab.model import LabModel, Row
 from oe.editor.widgets.charts import Chart, next_item_box
@@ -100,7 +100,9 @@ class Timeline:
         for k in range(DIVISIONS):
             x = box.x + box.width * k / DIVISIONS
             draw.add_line(ImVec2(x, box.y + 8), ImVec2(x, box.y + box.height), theme.packed(theme.QUIET))
-            draw.add_text(ImVec2(x + 3, box.y + 3), theme.packed(theme.QUIET), f"{model.cycle * k / DIVISIONS:.2g}")
+            draw.add_text(
+                ImVec2(x + 3, box.y + 3), theme.packed(theme.QUIET), rounded_text(model.cycle * k / DIVISIONS, 2)
+            )
         imgui.pop_font()
         x, y = box.x + box.width * model.playhead / model.cycle, box.y + box.height
         draw.add_triangle_filled(ImVec2(x - 6, y - 11), ImVec2(x + 6, y - 11), ImVec2(x, y), theme.packed(theme.ACCENT))
@@ -141,7 +143,9 @@ class Timeline:
             imgui.get_window_draw_list().add_ngon_filled(ImVec2(x, y), 6.5 if lit else 5.5 if chosen else 3.5, tint, 4)
             ui.controls[f"{name} key {index}"] = Box(x - 1, y - 1, 2, 2)
         if chosen and model.key is not None and model.key < len(keys):
-            chart.caption(f"{keys[model.key][0]:.3g} s, {format_quantity(keys[model.key][1], 'rad')}", right=True)
+            chart.caption(
+                f"{rounded_text(keys[model.key][0])} s, {format_quantity(keys[model.key][1], 'rad')}", right=True
+            )
         self._work(row, actuator, keys, chart, near, limits)
 
     def _work(

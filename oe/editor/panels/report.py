@@ -7,6 +7,7 @@ from oe.analysis.wording import movement_figures, physique_figures, speed_figure
 from oe.blueprint.blueprint import shape_only
 from oe.body.problems import Problem
 from oe.checkup.results import SEARCHING
+from oe.core.quantities import rounded_text
 from oe.editor.model.workbench import Selection
 from oe.editor.widgets.fields import Fields
 from oe.render.layers import Layer
@@ -73,7 +74,7 @@ class ReportCard:
             if self._bench.blueprint.is_rooted:
                 del figures["Bones"]
             elif body.wing_area_m2:
-                figures["Wing load"] = ui.in_units(f"{float(f'{body.mass_kg / body.wing_area_m2:.2g}'):g} kg/m²")
+                figures["Wing load"] = ui.in_units(f"{rounded_text(body.mass_kg / body.wing_area_m2, 2)} kg/m²")
             else:
                 figures["Legs"] = str(body.legs)
             for figure in physique_figures(card, ui.imperial)[:4]:
