@@ -28,7 +28,6 @@ def main(home: Path) -> None:
         player.screenshot().crop(box).save(FOLDER / f"{name}.png", optimize=True)
 
     app.show_title()
-    shoot("title")
     player.click("Sculpt")
     install(EXAMPLE_MOD)
     editor.mod_watcher.wrap(Path(shutil.copy(EXAMPLE_MOD / "meshes" / "horn.glb", home)))

@@ -61,7 +61,7 @@ class LinesScene:
         with ui.panel("history", Box(LEFT, TOP, width - LEFT, height - TOP - BOTTOM), scrolls=True):
             self._history(self.folder, self.line) if self.folder and self.line else self._introduction()
         ui.status_bar("Click a body: go back to its birth   Esc: back" if self.line else "Esc: back")
-        wanted, self._wanted = self._wanted[:1], []
+        wanted, self._wanted[:] = self._wanted[:1], []
         for run in wanted:
             run()
 
