@@ -129,6 +129,14 @@ def test_a_kill_while_saving_loses_a_generation_at_most(life, writes, monkeypatc
     assert len((again := reopened(life)).line.generations) == 1 and not again.has_ended
 
 
+def test_a_line_opens_though_the_save_at_its_last_birth_failed(life):
+    mate(life)
+    life.give_birth(MINNOW)
+    life.tick()
+    life.save()
+    assert len(reopened(life).line.generations) == 2
+
+
 @pytest.mark.parametrize(
     ("name", "damage", "cause"),
     [

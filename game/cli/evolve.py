@@ -56,8 +56,8 @@ def evolve(
     if challenge and (goal or conditions):
         raise InputError("--challenge sets the goal, the water, the air and gravity, so it cannot go with their flags.")
     objective = ChallengeObjective(challenge) if challenge else None
-    wanted = {"goal": goal, "population": population, "seed": seed, "conditions": conditions}
-    wanted["challenge"] = objective.id if objective else None
+    challenge = objective.id if objective else None
+    wanted = {"goal": goal, "population": population, "seed": seed, "conditions": conditions, "challenge": challenge}
     given = {name: value for name, value in wanted.items() if value is not None}
     with (
         progress_bar() as progress,

@@ -133,6 +133,10 @@ class Life:
         """Call this at each birth, and whenever else the present should be kept."""
         if self.sandbox.time > self._since.began or self.has_mated:
             self._note(world=self._next_world)
+        *earlier, last = self.line.generations
+        if not line_file.world_path(self.folder, last.birth).exists():  # It is new, or the disk was full at the time.
+            last = last.changed(birth=self.line.now.changed(milestones=last.birth.milestones))
+            self.line = self.line.changed(generations=(*earlier, last))
         line_file.save(self.folder, self.line, self.sandbox)
 
     @property

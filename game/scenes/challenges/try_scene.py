@@ -116,8 +116,9 @@ class TryScene:
             action.run()
 
     def close(self) -> None:
-        for view in filter(None, (self.course, self.ghost)):
-            view.root.remove_node()
+        self.course.root.remove_node()
+        if self.ghost:
+            self.ghost.root.remove_node()
 
     @property
     def _part(self) -> int | None:

@@ -45,7 +45,7 @@ def draw_vitals(ui: Ui, life: Life, animal: Table) -> None:
             ("Life", 1 - animal["age"] / animal["lifespan"], theme.QUIET),
         )
         for label, share, tint in bars:
-            ui.meter(label, share, tint, WIDTH - 66)
+            ui.meter(label, float(share), tint, WIDTH - 66)
         ui.text(ui.keys.filled(next_step(life, animal)), theme.ACCENT, wrap=WIDTH)
         ui.name_last("next step")
 
