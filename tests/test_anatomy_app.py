@@ -33,6 +33,7 @@ def undo_all(player):
     return player.bench.blueprint
 
 
+@pytest.mark.long
 def test_each_layer_has_its_own_colours(start_app, strider):
     player, reds = start_app(strider), {}
     for key, layer in enumerate(Layer, 1):
@@ -79,6 +80,7 @@ def test_muscle_and_fat_are_brushed_on_added_and_previewed(start_app, walker):
     assert undo_all(player) == living
 
 
+@pytest.mark.long
 def test_tendons_are_brushed_onto_a_leg_and_typed_in_the_inspector(start_app, walker):
     player = start_app(living := fit_organs(walker))
     bench, thigh, shin = player.bench, player.on_part(3, 0.6), player.on_part(5, 0.5)

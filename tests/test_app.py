@@ -29,6 +29,7 @@ def test_the_same_in_a_real_window(screen):
     assert played.stdout.strip() == "played", played.stderr
 
 
+@pytest.mark.long
 def test_the_inspector_takes_units_refuses_nonsense_and_undoes(start_app, walker):
     player = start_app(walker)
     player.click(player.on_part(5, 0.5))
@@ -50,6 +51,7 @@ def test_the_inspector_takes_units_refuses_nonsense_and_undoes(start_app, walker
     assert player.bench.blueprint == edited
 
 
+@pytest.mark.long
 def test_a_slider_is_one_step_and_escape_cancels_it(start_app, walker):
     player = start_app(walker)
     player.click("Coat tab")
@@ -72,6 +74,7 @@ def test_a_slider_is_one_step_and_escape_cancels_it(start_app, walker):
     assert player.bench.blueprint == walker
 
 
+@pytest.mark.long
 def test_a_part_can_be_clicked_then_placed_and_escape_puts_it_back(start_app):
     player = start_app()
     flank = player.on_part(1, 0.4, (1, 0, 0))
@@ -99,6 +102,7 @@ def test_keys_typed_into_a_name_are_not_commands(start_app, walker):
     assert player.bench.blueprint == walker.changed(name="##100% %s")
 
 
+@pytest.mark.long
 def test_typing_keeps_up_however_slow_the_frames(start_app, walker):
     player = start_app(walker)
     player.click("name")
@@ -122,6 +126,7 @@ def test_the_window_suits_the_screen_and_never_outgrows_it():
     assert [window_size("automatic", screen) for screen in ((1920, 1080), (3840, 2160))] == [(1280, 720), (2880, 1620)]
 
 
+@pytest.mark.long
 def test_views_and_quality_change_the_picture(start_app, walker):
     player = start_app(walker)
     seen = []
@@ -134,6 +139,7 @@ def test_views_and_quality_change_the_picture(start_app, walker):
     assert player.app.quality == Quality.HIGH
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("size", [(1280, 720), (2560, 1440), (900, 600)])
 def test_no_control_is_clipped_or_overlaps_another(start_app, strider, size):
     for item in ("tentacle", "egg-smooth", "chain", "head", "leg"):
@@ -153,6 +159,7 @@ def test_no_control_is_clipped_or_overlaps_another(start_app, strider, size):
         assert imgui.internal.find_window_by_name("inspector").scroll_max.y == 0, part.label
 
 
+@pytest.mark.long
 def test_the_test_drive_shows_progress_then_pauses_resets_assists_and_frees_the_camera(start_app, walker):
     player = start_app(walker, size=(640, 360))
     player.app.router.test_drive([walker, walker])

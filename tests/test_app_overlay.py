@@ -21,6 +21,7 @@ from tests.first_hour import bend_spine
 SMALL = {"size": (640, 360)}
 
 
+@pytest.mark.long
 def test_the_title_has_a_live_creature_that_calls_and_leads_to_the_editor(start_app, strider, monkeypatch):
     player, calls = start_app(strider, **SMALL), []
     monkeypatch.setattr(player.app.overlay.speaker, "call", lambda *call: calls.append(call))
@@ -120,6 +121,7 @@ def test_search_finds_actions_tools_and_parts_and_runs_them(start_app, walker):
     assert every > set(player.editor.actions) | {"Screenshot", "Settings"}
 
 
+@pytest.mark.long
 def test_settings_take_effect_and_are_there_next_time(start_app, walker):
     player = start_app(walker)
     player.click("Settings")
@@ -158,6 +160,7 @@ def test_damaged_settings_are_named_and_left_alone(start_app, home):
     assert "Hyper+S" in start_app(**SMALL).app.ui.notice and folders.settings().read_text() == text
 
 
+@pytest.mark.long
 def test_a_rebound_key_and_a_gamepad_both_drive(start_app, walker, monkeypatch):
     player, axes, buttons = start_app(walker, size=(320, 180)), {}, set()
     drive = player.test_drive()

@@ -108,6 +108,7 @@ def test_eyes_turn_to_what_is_attended_to_and_shut_in_sleep(look):
     assert appearance.expressions(world.animals, model, world.time)[0] == pytest.approx(ASLEEP)
 
 
+@pytest.mark.long
 def test_eggs_are_drawn_where_they_lie(look):
     world = until(world_of(("strider", 6), forage=1), lambda world: len(world.clutches))
     world.advance(2)

@@ -39,6 +39,7 @@ def test_two_that_never_touch_are_never_hurt(strider):
     assert not any(arena.damage.dealt)
 
 
+@pytest.mark.long
 def test_a_hunter_wins_with_its_teeth_and_does_less_without_them(strider):
     raptor = CATALOGUE.creature("raptor")
     armed = meet("fight", "raptor", Entrant(strider, STILL))
@@ -62,6 +63,7 @@ def test_the_heavier_pushes_the_lighter_out_of_the_ring():
     assert (arena.health == 1).all()
 
 
+@pytest.mark.long
 def test_the_faster_wins_a_race(strider):
     arena = meet("race", contender(edits.scale(strider, 0.5)), "strider", seconds=25)
     assert list(arena.out) == [1, 0]

@@ -73,6 +73,7 @@ def test_with_no_trials_a_card_claims_nothing_that_one_of_its_problems_rules_out
     assert not getattr(card.body.can, way) and not card.physique.lives.air
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("make", "words"),
     [(lambda: sizing.resize(animal("dragon"), "mass", 12), "heart and lungs"), (weak_winged, "wing muscles")],
@@ -83,6 +84,7 @@ def test_a_flyer_that_would_be_spent_is_told_what_it_lacks_and_flies_once_that_i
     assert report_card(problem.mend(flyer)).body.can.fly and trial(problem.mend(flyer), Task.FLY).passed
 
 
+@pytest.mark.long
 def test_the_command_gives_a_sound_walkers_speeds_from_its_trials(run):
     assert json.loads(run("info", "strider", "--json")[1])["trials"] is None
     info = json.loads(run("info", "strider", "--trials", "--json")[1])
@@ -116,6 +118,7 @@ def test_a_sprint_lasts_about_as_long_as_the_card_says():
     assert 0.7 * lasts < simulation.time < 1.5 * lasts
 
 
+@pytest.mark.long
 def test_the_command_says_what_happens_to_a_body_whose_build_looks_sound(run, tmp_path):
     creature_file.save(faulty.stiff_legged(), tmp_path / "stiff.creature")
     assert json.loads(run("info", "stiff.creature", "--json")[1])["can"]["walk"]
@@ -126,6 +129,7 @@ def test_the_command_says_what_happens_to_a_body_whose_build_looks_sound(run, tm
     assert run("info", "tree", "--trials")[0] == 0
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("name", "speed"), [("serpent", "crawl_m_s"), ("fish", "swim_m_s"), ("bird", "fly_m_s")])
 def test_each_way_of_moving_is_tried_and_is_no_problem_to_a_body_not_built_for_it(name, speed):
     card = tried(animal(name))

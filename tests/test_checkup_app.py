@@ -71,6 +71,7 @@ def tick_until(trials, body, done):
     pytest.fail("gave up waiting")
 
 
+@pytest.mark.long
 def test_trials_wait_for_a_drag_to_end_and_an_edit_calls_them_off(trials):
     slow, quick = CATALOGUE.creature("mouse"), CATALOGUE.creature("fish")
     for _ in range(3):
@@ -82,6 +83,7 @@ def test_trials_wait_for_a_drag_to_end_and_an_edit_calls_them_off(trials):
     assert trials.result(slow) is None and not is_running(first)
 
 
+@pytest.mark.long
 def test_trials_are_run_again_if_their_process_dies(trials):
     fish = CATALOGUE.creature("fish")
     tick_until(trials, fish, lambda: trials.process)
@@ -112,6 +114,7 @@ def test_the_balance_overlay_is_switched_by_mouse_and_follows_a_drag(start_app):
     assert not len(tinted(STEADY))
 
 
+@pytest.mark.long
 def test_the_hud_gives_the_cause_of_a_fall_and_names_a_torn_muscle(start_app):
     player = start_app(faulty.front_heavy())
     drive = player.test_drive()

@@ -127,6 +127,7 @@ def test_flags_set_the_crater_and_the_start(run):
     assert np.ptp([helium["x"], helium["y"]], axis=1).max() > 1.5 * np.ptp([earth["x"], earth["y"]], axis=1).max()
 
 
+@pytest.mark.long
 @pytest.mark.parametrize("name", ["a.gif", "a.webp"])
 def test_a_video_moves(run, name):
     assert run("drive", "raptor", "--headless", "--seconds", "0,6", "--video", name, "--size", "160x90")[0] == 0
@@ -225,12 +226,14 @@ def test_info_gives_the_report_card_and_says_who_can_breed(run):
     assert "poison" in run("info", "strider", "--air", "volcanic")[1]
 
 
+@pytest.mark.long
 def test_a_drive_reports_a_death_and_needs_can_be_off(run):
     for flags, death in (((), "suffocated"), (("--no-needs",), None)):
         printed = run("drive", "fish", "--start", "land", "--headless", "--seconds", 40, "--json", *flags)[1]
         assert json.loads(printed)["death"] == death
 
 
+@pytest.mark.long
 def test_the_plated_style_renders_and_a_swimmer_has_a_sprite_sheet(run, tmp_path):
     for style in ("natural", "plated"):
         assert run("render", "fish", "--style", style, "--size", "160x120", "-o", tmp_path / f"{style}.png")[0] == 0
@@ -269,6 +272,7 @@ def test_learn_writes_a_better_creature_and_refuses_what_it_cannot_do(run):
     assert not Path("no.creature").exists()
 
 
+@pytest.mark.long
 def test_evolve_refuses_a_taken_folder_a_changed_resume_and_a_dry_swim(run):
     assert run("evolve", "strider", "--goal", "run", "--generations", 0, "--workers", 1, "--run", "first")[0] == 0
     kept = Path("first/run.json").read_bytes()

@@ -51,6 +51,7 @@ def test_every_brush_shows_undoes_and_never_remeshes(start_app, walker, monkeypa
     assert player.bench.blueprint == walker
 
 
+@pytest.mark.long
 def test_coats_by_one_click_by_chance_by_layers_and_from_a_picture(start_app, walker, tmp_path):
     player = start_app(walker)
     bench = player.bench
@@ -95,6 +96,7 @@ def test_details_cloth_fur_moods_and_the_plated_view(start_app, walker):
     assert bench.style == Style.PLATED
 
 
+@pytest.mark.long
 def test_fledging_offers_flaps_to_pick_from(start_app):
     player = start_app(long_armed(2.6))
     player.click("Skin tab")

@@ -60,6 +60,7 @@ def test_a_command_that_fails_names_its_log(run, monkeypatch):
     assert status == 70 and str(next(folders.logs().iterdir())) in said and "Traceback" not in said
 
 
+@pytest.mark.long
 @pytest.mark.filterwarnings("ignore:.*fork")
 def test_100_kills_during_saves_never_damage_the_file(tmp_path):
     creatures = [CATALOGUE.creature(name) for name in ("windup", "mushroom", "fish")]

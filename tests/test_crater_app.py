@@ -72,6 +72,7 @@ def test_the_map_jumps_to_places_and_a_bird_takes_off_by_key(start_app, catalogu
     assert drive.mover.controls["limp"]
 
 
+@pytest.mark.long
 def test_the_hud_says_in_numbers_why_it_cannot_fly_and_a_blow_up_resets(start_app):
     player = start_app(trials.heavy_flyer(), size=(640, 360))
     drive = player.test_drive()

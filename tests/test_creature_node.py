@@ -131,6 +131,7 @@ def test_a_light_falls_from_its_own_side_fades_with_distance_and_keeps_to_its_co
     assert 0 < brightness(narrow) < 0.4 * brightness(Spotlight("wide"))
 
 
+@pytest.mark.long
 def test_one_creature_shades_another_and_a_point_lights_shadow_does_no_harm(scene, capfd):
     sun = scene.light(DirectionalLight("sun"), (1, 1, 1), (7, 0, 0.8))
     sun.get_lens().set_film_size(4)
@@ -256,6 +257,7 @@ def test_it_draws_a_mods_mesh(scene, walker, modded):
     assert 0 < scene.body().sum() < horned
 
 
+@pytest.mark.long
 def test_attaching_and_removing_leaves_nothing_behind(scene, host):
     blueprint, prepared = CATALOGUE.creature("bird"), host.get_gsg().get_prepared_objects()
     world, counts = rigged(blueprint), []

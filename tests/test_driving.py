@@ -34,6 +34,7 @@ def test_the_easy_run_slows_to_what_oxygen_can_keep_up(strider):
     assert energy["throttle_limit"] == pytest.approx(1)
 
 
+@pytest.mark.long
 def test_forward_runs_and_raises_dust_and_the_walk_switch_walks(start_app, strider):
     player = start_app(strider, size=(640, 360))
     drive, dust = player.test_drive(), player.app.router.stage.scenery.dust

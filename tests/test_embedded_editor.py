@@ -25,6 +25,7 @@ def run_host(setup, folder, **environment):
         time.sleep(0.2)
 
 
+@pytest.mark.long
 @pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
 @pytest.mark.parametrize("setup", ["offscreen", "simplepbr"])
 def test_a_host_opens_the_editor_gets_a_blueprint_and_is_left_as_it_was(setup, tmp_path):

@@ -186,6 +186,7 @@ def test_so_does_one_worker_that_is_killed_and_resumed_and_it_never_draws(refere
     assert same_run(path, reference)
 
 
+@pytest.mark.long
 def test_a_trial_that_crashes_scores_nothing_and_the_run_goes_on(tmp_path, monkeypatch):
     def breed(parents, seed, *arguments, real=evaluation.breed, **options):
         return real(parents, seed, *arguments, **options) if seed[1] % 2 else 1 / 0

@@ -33,6 +33,7 @@ def returns(output):
     return [float(total) for total in re.findall(r"policy: return (\S+),", output)]
 
 
+@pytest.mark.long
 def test_the_host_game_walks_its_pet_through_the_crates_and_up_the_ramp(screen, monkeypatch):
     monkeypatch.setenv("DISPLAY", screen)
     subprocess.run([sys.executable, "-c", PLAY, ROOT / "examples" / "host_game.py"], check=True)

@@ -128,6 +128,7 @@ def test_a_model_walks_as_an_actor_in_a_game_without_oe(run, extension):
         assert horns[1] > 80 and first[: horns[0] + 6][body[: horns[0] + 6]].mean() < 120  # Towards +Y, and dark.
 
 
+@pytest.mark.long
 def test_a_recorded_sprint_is_one_whole_stride_and_a_galloper_has_a_jog_too(strider):
     recorder = GaitRecorder(rigged(strider), DRY, LAND)
     speed, _, seconds = recorder.measure(1.0)
@@ -265,6 +266,7 @@ def test_a_smaller_skeleton_moves_the_skin_much_as_the_whole_one_and_both_keep_a
     assert np.linalg.norm(whole - small, axis=2).mean() < 0.015 * size
 
 
+@pytest.mark.long
 def test_a_model_with_few_bones_is_valid(run):
     assert run("export", "bird", "-o", "a.glb", "--bones", 12)[0] == 0
     content = Path("a.glb").read_bytes()

@@ -55,6 +55,7 @@ def test_slow_frames_shrink_the_craters_picture_unless_a_quality_was_chosen(stri
         app.close()
 
 
+@pytest.mark.long
 def test_a_second_tab_needs_no_loading_until_the_creature_is_edited(strider):
     player = Player(app := App(strider, size=(640, 360), offscreen=True))
     try:

@@ -26,6 +26,7 @@ def lags(pattern):
     return np.angle(middles(pattern) / middles(pattern)[0]) / (2 * np.pi)
 
 
+@pytest.mark.long
 def test_a_gait_is_picked_and_a_dragged_bar_moves_that_footfall_in_one_undo_step(start_app, strider):
     player = start_app(strider)
     model = open_lab(player).model

@@ -91,6 +91,7 @@ def test_the_plans_draw_on_every_family_of_parts_and_on_many_coats():
     assert set(ALL_PLANS) - set(PLANS) == {"plant", "tangle", "trunk-and-limbs"}
 
 
+@pytest.mark.long
 @given(
     st.builds(
         Flesh,

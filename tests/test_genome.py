@@ -96,6 +96,7 @@ def test_slopes_are_recovered_from_noisy_trials_in_spite_of_a_fall(strider):
     assert np.abs((found - truth[:, SPEED, LAND, 0]) * SPREADS).max() < 0.025
 
 
+@pytest.mark.long
 def test_a_herd_that_has_drifted_is_tried_again_and_is_saved_meanwhile():
     world = world_of(("strider", 10), forage=1)
     strain = world.registry.strains[0]
@@ -114,6 +115,7 @@ def test_a_herd_that_has_drifted_is_tried_again_and_is_saved_meanwhile():
     assert np.array_equal(world.animals[["id", "place", "adult_speeds"]], twin.animals[["id", "place", "adult_speeds"]])
 
 
+@pytest.mark.long
 def test_a_body_that_loses_the_ground_goes_first_to_those_that_have_drifted_most():
     world = world_of(("strider", 12), forage=1)
     world.animals["genes"] = [genes_with(legs=legs, neck=0.3) for legs in np.linspace(1.5, 1.9, 12)]
@@ -122,6 +124,16 @@ def test_a_body_that_loses_the_ground_goes_first_to_those_that_have_drifted_most
     world.advance(10)
     lowest = world.registry.body_types["lowest_bite"][world.animals["body_type"]]
     assert (lowest > rates.TURF_HEIGHT).tolist() == [False] * 9 + [True] * 3
+
+
+def test_a_body_that_loses_its_sprint_goes_first_to_those_that_have_drifted_most():
+    world = world_of(("strider", 12), forage=1)
+    world.animals["genes"] = [genes_with(muscle=muscle) for muscle in np.linspace(0.18, 0.12, 12)]
+    pending = Calibration(due=0, genes=tuple(genes_with(muscle=0.15).tolist()))
+    world.registry.strains[0] = world.registry.strains[0].changed(pending=pending, doubts=calibration.MOST_DOUBTS)
+    world.advance(10)
+    tops = world.registry.body_types["speeds"][world.animals["body_type"], LAND].max(1)
+    assert (tops < calibration.CRIPPLED * tops[0]).tolist() == [False] * 9 + [True] * 3
 
 
 def test_a_colony_that_is_short_of_queens_rears_them_first():

@@ -118,6 +118,7 @@ def test_a_morphed_model_lies_on_one_made_afresh_from_the_genes(name, genes):
     assert morphed < 0.02 and morphed < unmorphed / 3
 
 
+@pytest.mark.long
 def test_an_animal_keeps_its_look_while_its_strain_is_measured_again_and_modelled_afresh(look, monkeypatch):
     world, own = standing("strider")
     usual = portrait(look, world)[1]

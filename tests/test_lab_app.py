@@ -116,6 +116,7 @@ def test_training_shows_a_ghost_while_the_lab_runs_on_and_can_be_stopped(start_a
     assert player.bench.blueprint == inchworm()
 
 
+@pytest.mark.long
 def test_a_block_creature_shows_in_every_layer_and_goes_to_the_crater(start_app):
     player = start_app(CATALOGUE.creature("windup"))
     for layer in ("Muscle", "Organs", "Skeleton", "Skin"):

@@ -186,6 +186,7 @@ def test_organs_that_do_not_match_give_no_young(strider):
         assert bool(len(births(world))) == fertile
 
 
+@pytest.mark.long
 def test_births_follow_the_shares_and_stop_when_a_needed_caste_is_gone():
     world = empty_world(forage=1)
     world.release(CATALOGUE.creature("ant"), 400, *MEADOW, 40)
@@ -221,6 +222,7 @@ def test_plants_grow_fruit_and_spread_and_wither_in_the_dark():
     assert 0 not in world.plants["species"]
 
 
+@pytest.mark.long
 def test_a_new_body_runs_trials_of_its_own_and_is_inherited():
     world = world_of(("strider", 4), forage=1, new_bodies=0.5, seed=1)
     while world.registry.strain_count == 1 and world.time < 400:
@@ -232,6 +234,7 @@ def test_a_new_body_runs_trials_of_its_own_and_is_inherited():
     assert world.registry.castes(1)[0].row["speeds"][0, 0, 0] > 0
 
 
+@pytest.mark.long
 def test_a_new_body_is_worked_out_by_the_job_that_breeds_it_and_not_at_its_birth(monkeypatch):
     world = world_of(("strider", 4), forage=1, new_bodies=0.5, seed=2)
     queue, at_birth = world.registry.job_queue, []
@@ -269,6 +272,7 @@ def test_the_ready_made_world_lives_with_every_animal_accounted_for():
     assert ((mothers["born"] < young["born"]) & ((mothers["death"] == 0) | (mothers["died"] >= young["born"]))).all()
 
 
+@pytest.mark.long
 def test_a_mouse_and_an_elephant_share_the_crater_in_bullet():
     world = world_of(("mouse", 2), ("elephant", 2), forage=0)
     world.nearby.focus, start = Focus(room=100, reach=math.inf), world.animals["place"].copy()

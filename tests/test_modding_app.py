@@ -53,6 +53,7 @@ def plug_in(tmp_path, monkeypatch):
     behaviour.kinds.cache_clear()
 
 
+@pytest.mark.long
 def test_mods_are_installed_switched_and_reloaded_in_the_editor(start_app, walker):
     player = start_app(walker)
     player.menu("File", "Mods")
@@ -96,6 +97,7 @@ def test_a_selection_is_saved_as_a_part_and_dropped_again(start_app, walker):
     assert len(player.bench.blueprint.parts) == len(blueprint.parts) + len(blueprint.branch(leg))
 
 
+@pytest.mark.long
 def test_each_export_is_in_the_file_menu_and_a_card_is_never_saved_over(start_app, walker, tmp_path):
     player = start_app(walker)
     for action, name in (("3D print", "a.stl"), ("MuJoCo rig", "a.xml"), ("Card", "a.png")):

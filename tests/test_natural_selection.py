@@ -85,7 +85,7 @@ def test_thorns_slow_a_browser_and_poison_sickens_it():
     meals = {}
     for gene in ("fruit", "thorns", "poison"):
         world = empty_world(forage=0)
-        world.release(recipes._blueprint_of(recipes.recipes()["island"].releases[0]), 1, *MEADOW)
+        world.release(recipes.blueprint_of(recipes.recipes()["island"].releases[0]), 1, *MEADOW)
         world.release(CATALOGUE.creature("strider"), 1, MEADOW[0] + 3, MEADOW[1], caste=0)
         world.plants["genes"][:, PLANT_GENES.index(gene)], world.plants["age"] = 3, 0
         world.develop()

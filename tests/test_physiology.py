@@ -39,6 +39,7 @@ def test_a_cut_air_tube_suffocates_unless_needs_are_off(strider):
     assert lives.fate(cut, "land", seconds + 5, needs=False)[0] is None
 
 
+@pytest.mark.long
 def test_thin_oxygen_lowers_sustained_speed_but_not_a_short_sprint(strider):
     rich, thin = (lives.sprint(strider, 90, air) for air in (DRY, lives.THIN_OXYGEN))
     assert thin.speed < 0.7 * rich.speed

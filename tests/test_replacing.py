@@ -107,6 +107,7 @@ def test_a_pasted_foot_and_a_dragged_one_replace_too(walker):
     assert not of_kind(sculptor.blueprint, Palm)
 
 
+@pytest.mark.long
 def test_feet_are_swapped_by_mouse_in_the_app(start_app, walker):
     player = start_app(walker)
     player.click("Hands tab")

@@ -154,6 +154,7 @@ def test_a_species_is_released_watched_steered_saved_and_opened_in_the_editor(st
     assert len(autosaves()) == 1
 
 
+@pytest.mark.long
 def test_a_new_species_is_modelled_in_the_worker_and_an_autosave_holds_the_world_as_it_was(
     start_app, strider, monkeypatch
 ):
@@ -170,6 +171,7 @@ def test_a_new_species_is_modelled_in_the_worker_and_an_autosave_holds_the_world
     assert (len(saved.animals), saved.ticks) == (3, ticks)
 
 
+@pytest.mark.long
 def test_no_bone_jumps_on_screen_at_a_hand_over(start_app, strider):
     player, scene = in_sandbox(start_app, strider, world := world_of((minded(strider, ("wander", (), {})), 1)))
     herds, places, kinds = scene.picture.animal_renderer, [], []

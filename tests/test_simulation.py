@@ -127,6 +127,7 @@ def test_two_creatures_meet_and_neither_touches_itself(simulation, strider):
     assert not touched & set(one.bodies)
 
 
+@pytest.mark.long
 def test_fifty_creatures_walk_in_one_world(simulation, strider):
     herd = [simulation.spawn(strider, (3 * (k % 10), 5 * (k // 10), 0)) for k in range(50)]
     for pet in herd:

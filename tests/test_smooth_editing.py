@@ -82,6 +82,7 @@ def test_a_dragged_spine_looks_like_the_result_before_any_mesh_is_made(player, g
     assert differing(pictures[-1], picture(player)) < 0.2 * differing(pictures[0], picture(player))
 
 
+@pytest.mark.long
 def test_a_gesture_gives_the_same_creature_meshes_and_card_as_with_no_worker(start_app, strider, tmp_path):
     results = []
     for on in (True, False):
@@ -157,6 +158,7 @@ def test_an_autosave_never_waits_for_the_disk_and_a_save_leaves_none_behind(play
     assert not list(folders.recovery().glob("*.creature"))
 
 
+@pytest.mark.long
 def test_a_worker_that_dies_is_replaced_and_one_that_always_fails_is_done_without(player, monkeypatch):
     bench = player.bench
     bench.worker.process._process.kill()

@@ -210,6 +210,7 @@ def test_a_limb_keeps_its_size_when_the_block_that_it_hangs_from_is_scaled():
     assert scaled.branch(hip) == blueprint.branch(hip)
 
 
+@pytest.mark.long
 def test_a_skull_is_scaled_by_the_wheel_in_the_app(start_app):
     player = start_app()
     player.click("Skull tab")

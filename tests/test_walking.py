@@ -173,6 +173,7 @@ def test_a_crab_goes_sideways_if_its_knees_prefer_it_and_faces_ahead_when_it_sto
     assert mover.now["ahead"][1] > 0.95
 
 
+@pytest.mark.long
 def test_a_tall_biped_crosses_most_fields_of_boulders():
     """It trips in about one field of eight, and which one that is changes with the machine's rounding."""
     world = rigged(animal("human"))

@@ -12,6 +12,7 @@ from oe.render.studio import outline_points
 from scenarios.bodies import animal, drop, of_kind
 
 
+@pytest.mark.long
 def test_s_tapped_breaks_symmetry_and_held_offers_a_typed_radial_count(start_app, walker):
     blueprint, arm = drop(walker, "tentacle", at=0.9)
     player = start_app(blueprint)
@@ -32,6 +33,7 @@ def test_s_tapped_breaks_symmetry_and_held_offers_a_typed_radial_count(start_app
     assert player.bench.blueprint.part(arm).pattern == ("radial", 6)
 
 
+@pytest.mark.long
 def test_a_bubble_fades_the_rest_and_asks_what_it_is_on_leaving(start_app, walker):
     player = start_app(
         edits.delete(walker, of_kind(walker, Foot)[1].id).changed(coat=patterned_coat("#ff0000", "#eadfc2"))
@@ -55,6 +57,7 @@ def test_a_bubble_fades_the_rest_and_asks_what_it_is_on_leaving(start_app, walke
     assert (player.bench.bubble, player.bench.blueprint.part(palm.id).use) == (None, "hand")
 
 
+@pytest.mark.long
 def test_copy_and_paste_work_between_creatures_and_a_selection_takes_exact_numbers(start_app, walker):
     player = start_app(walker)
     player.drag(np.array(player.editor.view[:2]) + (5, 75), np.add(player.editor.view[:2], player.editor.view[2:]) - 5)

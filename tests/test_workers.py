@@ -22,6 +22,7 @@ def test_a_job_that_crashes_gives_nothing_and_the_rest_are_done():
         assert workers.map(job, ["a", "crash", "b", "c"]) == ["a", None, "b", "c"]
 
 
+@pytest.mark.long
 def test_so_does_one_that_hangs():
     with Workers(2, timeout=1.0) as workers:
         assert workers.map(job, ["a", "hang", "b"]) == ["a", None, "b"]

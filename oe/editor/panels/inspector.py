@@ -33,7 +33,7 @@ TIPS = (
     (icons.ICON_FA_ARROWS_UP_DOWN_LEFT_RIGHT, "Drag the dots to bend the spine and stretch the limbs."),
     (icons.ICON_FA_COMPUTER_MOUSE, "Roll the wheel over a dot, or over the selected part, to bulk it."),
     (icons.ICON_FA_ROTATE, "Drag with the right button to look round it."),
-    (icons.ICON_FA_PLAY, "Press Tab to drive it round the crater."),
+    (icons.ICON_FA_PLAY, "Press Tab to try it out in the crater."),
 )
 PLANT_TIPS = (
     (icons.ICON_FA_HAND_POINTER, "Click a stem's picture, then drag it out of the ground."),

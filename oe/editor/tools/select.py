@@ -24,7 +24,7 @@ from oe.render.layers import Layer
 
 EMPTY_HINT = (
     "Drag a part from the left onto the body   Drag: box-select   "
-    "Right-drag: orbit   Middle-drag: pan   Wheel: zoom   <Test drive Tab>: test drive"
+    "Right-drag: orbit   Middle-drag: pan   Wheel: zoom   <Test drive Tab>: try it out"
 )
 ORGANS_HINT = (
     "Drag an organ from the left into the body   Click: select an organ or a tube   Right-drag: orbit   Wheel: zoom"
