@@ -73,4 +73,4 @@ def test_every_scene_draws_in_a_context_of_exactly_3_3_core(tmp_path, quality):
     assert (done.returncode, done.stderr) == (0, "")  # Panda3D prints each GL error, and each shader that fails.
     drawn = json.loads(done.stdout)
     assert drawn["version"].startswith("3.3 (Core Profile)")
-    assert len(drawn["colours"]) == 16 and min(drawn["colours"].values()) > 300, drawn
+    assert len(drawn["colours"]) == 18 and min(drawn["colours"].values()) > 300, drawn
