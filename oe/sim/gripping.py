@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from oe.body.components import AXES, COLLIDERS, LINKS
-from oe.control.components import CRAWLING, GRIPPING, HABITS, OBSTACLES, WALKING
+from oe.control.components import CRAWLING, GRIPPING, HABITS, OBSTACLES, STEPS, WALKING
 from oe.control.grip import tables
 from oe.control.grip.tables import APPROACH, FETCH, FREE, GRIPPERS, GRIPS, IDLE, NO_THING, ON_THING
 from oe.control.grip.tuning import Tuning
@@ -45,8 +45,9 @@ def grip_calls(
     from oe.control.rows import pack
 
     body = (pack(Movers.from_world(world)), entity, world[GRIPPERS], world[GRIPS], world[LINKS], world[AXES])
+    around = (solids, wood, medium, layers)
     return {
-        "use grips": partial(use_grips, *body, world[HABITS], world[COLLIDERS], solids, wood, medium, layers, tuning),
+        "use grips": partial(use_grips, *body, world[HABITS], world[STEPS], world[COLLIDERS], *around, tuning),
         "limit torques": partial(limit_torques, *body, medium, tuning),
     }
 

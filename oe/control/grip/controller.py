@@ -31,7 +31,7 @@ from oe.control.grip.tables import (
 )
 from oe.control.grip.tuning import Tuning
 from oe.control.grip.whole_body import Problem, ask_rate, ask_trunk_to_stay, new_problem, solve_rates
-from oe.control.ground import FLOOR, ground_layer
+from oe.control.ground import FLOOR, ground_height, ground_layer
 from oe.control.mover import Mover, Movers
 from oe.control.rows import mover_at
 from oe.control.walk.reach import GENTLE_TICK, MOST_GIVE, drive
@@ -64,6 +64,7 @@ def use_grips(
     links: Table,
     axes: Table,
     habits: Table,
+    steps: Table,
     colliders: Table,
     solids: Table,
     wood: Table,
@@ -85,6 +86,8 @@ def use_grips(
         activity = _next_activity(mover, body, around) if gripping else _activity_to_start(mover, body, around)
         if activity != UNCHANGED:
             _begin(mover, body, activity)
+        if gripping and activity == IDLE:
+            _note_perch(mover, steps, around)
         if gripper.activity in (CLIMB, HANG, FETCH, RISE):
             _move(mover, body, grips, colliders, around, mover.build.mass * gravity)
 
@@ -268,6 +271,18 @@ def _begin(mover: Mover, body: Body, activity: int) -> None:
         store(gripper.pace, (0.0, 0.0, 0.0))
         for row in range(mover.build.first_axis, mover.build.first_axis + mover.build.axis_count):
             body.habits[row].braced = body.axes[row].angle
+
+
+@kernel
+def _note_perch(mover: Mover, steps: Table, around: Surroundings) -> None:
+    """Tell the walker how high a solid it has climbed onto, or it would kick out for the ground far below."""
+    (x, y, z), build = of(mover.now.centre), mover.build
+    under = nearest_surface(around, (x, y, z))
+    perch = z - under.distance - ground_height(around.ground, x, y)
+    if under.normal[2] > GENTLE and perch > build.stand_height:
+        mover.walk.rock_height = perch
+        for step in steps[build.first_leg : build.first_leg + build.leg_count]:
+            step.perch = step.left_from = step.lands_on = perch
 
 
 @kernel
