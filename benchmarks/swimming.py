@@ -3,6 +3,8 @@
 import argparse
 import math
 
+import numpy as np
+
 from oe.blueprint.blueprint import Blueprint
 from oe.physiology.fit import fit_organs
 from scenarios import swims, trials
@@ -11,7 +13,7 @@ from scenarios.bodies import CATALOGUE, WALKERS, animal
 ZOO = ("dolphin", "squid", "jellyfish", "penguin", "frog", "crocodile")
 STARTERS = ("dolphin", "squid", "jellyfish", "penguin", "fish")
 TAILED = ("dolphin", "crocodile", "fish")
-SECTIONS = ("courses", "speeds", "vacuum", "air", "wading")
+SECTIONS = ("courses", "speeds", "vacuum", "air", "wading", "beaches")
 
 
 def swimmers() -> dict[str, Blueprint]:
@@ -58,13 +60,20 @@ def wading() -> None:
     print(f"{len(wades) - len(stuck)} of {len(wades)} walkers wade out, and {fell} fall. These do not: {stuck}")
 
 
+def beaches() -> None:
+    slopes = np.linspace(0.75, 1.35, 12) * swims.BEACH_SLOPE
+    for name in ("kangaroo", "frog", "gorilla", "penguin", "crocodile"):
+        out = sum(swims.wade_out(animal(name), slope).is_out for slope in slopes)
+        print(f"{name} wades out of {out} of {len(slopes)} beaches", flush=True)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", default=SECTIONS, help=f"Of {', '.join(SECTIONS)}.")
     parser.add_argument("--first-seed", type=int, default=4100)
     arguments = parser.parse_args()
     seeds = range(arguments.first_seed, arguments.first_seed + 5)
-    sections = dict(zip(SECTIONS, (lambda: courses(seeds), speeds, vacuum, air, wading), strict=True))
+    sections = dict(zip(SECTIONS, (lambda: courses(seeds), speeds, vacuum, air, wading, beaches), strict=True))
     if unknown := [name for name in arguments.sections if name not in sections]:
         parser.error(f"there is no section called {unknown[0]!r}. There are {', '.join(SECTIONS)}.")
     for name in arguments.sections:

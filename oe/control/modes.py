@@ -13,12 +13,13 @@ LEAP_LAUNCH = 2.6  # How far into a jump a creature has surely left the ground, 
 # Heights of the centre of mass, in standing heights.
 TOUCHDOWN, FORCED_TOUCHDOWN = 1.03, 0.6  # A flyer has landed below the first, or below the second if it is climbing.
 STANDING, OFF_THE_BED = 1.05, 1.1  # In water, a swimmer stands below the first, and a walker swims above the second.
+CROUCHED, CHEST_DEEP = 0.9, 1.25  # Below the first its feet are on the bed, and it can stand in the second's depth.
 FALLING = 4  # A winged creature that finds itself this high begins to fly.
 WET, HALF_WET, WALKER_AFLOAT, SUBMERGED = 0.3, 0.5, 0.7, 0.99  # shares of the volume under water
 CRASHED, CAPSIZED = 0.3, 0.75  # The cosine of the body's tilt: in landing, and afloat.
 LEANING = 0.2  # radians. A swimmer that leans farther has yet to bring its feet under it.
 CHEST, UPRIGHT = 0.58, 0.9  # A share of the size of a body whose trunk rises at an angle with more than this sine.
-SQUAT, BEACHED = 1.2, (0.56, 1.1)  # A squat body runs aground at one depth, and floats off at the other.
+SQUAT = 1.2  # A body is squat if its wading height is this many times its standing height.
 SHORTEST_MODE = 0.5  # seconds between taking off and landing
 
 
@@ -57,7 +58,7 @@ def wading_height(build: Row) -> float:
 
 @kernel
 def is_squat(build: Row) -> bool:
-    """Whether its legs are too short to stand it up in water, as a penguin's are. It gets up where it runs aground."""
+    """Whether its legs are too short to stand it up in water, as a penguin's are."""
     return bool(wading_height(build) > SQUAT * build.stand_height)
 
 
@@ -84,12 +85,12 @@ def _suited_mode(mover: Mover, depth: float) -> int:
             return FLYING
     # A walker that is off its feet floats until it is upright, or nearly aground.
     off_its_feet = status.fallen or mover.now.up[2] < CAPSIZED or mover.swim.lean > LEANING
-    aground = BEACHED[0 if status.mode == SWIMMING else 1] if is_squat(build) else AGROUND
-    adrift = legged and depth > aground and wet > HALF_WET and off_its_feet
+    adrift = legged and depth > AGROUND and wet > HALF_WET and off_its_feet
     sunk = wet > SUBMERGED and rise <= 0
     if status.mode == SWIMMING:
         heavy = sunk and mover.swim.volume_change > 0.9 * build.buoyancy_range
-        standing = legged and height < STANDING and (heavy or wet < HALF_WET)
+        grounded = height < CROUCHED and depth < CHEST_DEEP  # Its oars would only push it off the bed again.
+        standing = legged and height < STANDING and (heavy or grounded or wet < HALF_WET)
         return SWIMMING if adrift or (depth > WADING and not standing) else on_land
     if status.mode == WALKING and sunk and height < OFF_THE_BED and not adrift:
         return WALKING  # on the bed

@@ -24,6 +24,7 @@ SHALLOWS = (1.5, 2.2)  # A walker stretches out to swim between these depths of 
 STRETCHING, LEANING, TRIMMING = 0.8, 0.35, 1.5  # How fast it does so, leans and moves its air, in sqrt(g / length).
 ERECT = 1.0  # radians. A body that leans farther to swim is either level or upright, and never between.
 STANDING_UP = (1.1, 1.28)  # It stands up in less water than the first, and sets off in more than the second.
+COASTING = 1.3  # A squat body glides on as it stands up, so it starts this much deeper for each unit of Froude number.
 JET_BUOYING = 0.1  # A body with no lungs or bladder changes its buoyancy this much less, to climb or dive.
 AWASH = 0.995  # With less of it under water than this, a body is at the surface.
 GASPING_PITCH, GASPING_LEAN = 0.45, 0.5  # To breathe it noses up by these radians, and gives up this share of its lean.
@@ -160,7 +161,9 @@ def _take_posture(mover: Mover, swimmer: Row, water_level: float, dt: float) -> 
         depth = (water_level - now.centre[2] + now.height) / wading_height(build)
         deep = clamp((depth - SHALLOWS[0]) / (SHALLOWS[1] - SHALLOWS[0]), 0.0, 1.0)
         if swimmer.prone > ERECT or build.swim_style == KICKING:  # It rows badly, so it swims in until it can stand.
-            deep = 1.0 * (depth > STANDING_UP[0 if state.streamlined > 0.9 * going else 1] or is_squat(build))
+            if is_squat(build):
+                depth -= COASTING * math.hypot(now.velocity[0], now.velocity[1]) / (tempo * swimmer.length)
+            deep = 1.0 * (depth > STANDING_UP[0 if state.streamlined > 0.9 * going else 1])
         going *= deep * (delayed.forward >= 0) * (1 - math.fabs(delayed.sideways))
     at_surface = now.wet < AWASH and delayed.rise >= 0 and not _is_breaching(mover)
     state.gasping = eased(state.gasping, 1.0 * (at_surface and state.short_of_air), STRETCHING * tempo * dt)
