@@ -99,6 +99,12 @@ def test_a_failed_try_says_what_went_wrong():
     assert (result.medal, result.ending) == (None, "It was brought down.") and result.advice.startswith("It fell after")
 
 
+@pytest.mark.long
+def test_a_slow_body_does_not_escape_a_hunter_by_being_too_low_to_bite():
+    result = outcome("hunter", CATALOGUE.creature("serpent"))
+    assert result.ending == "It was caught." and result.medal in (None, "bronze")
+
+
 def test_the_score_does_not_depend_on_the_frame_rate(sprinted):
     file, first, _ = sprinted
     again = Attempt(file, first.blueprint)

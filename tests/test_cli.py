@@ -212,7 +212,7 @@ def test_a_built_wheel_runs_from_any_folder_with_its_data_and_shows_its_first_co
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site"), "OE_CACHE": str(tmp_path / "cache")}
     done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
-    assert "Compiling 'walk'" in done.stderr
+    assert "only once" in done.stderr
     assert Path(done.stdout.splitlines()[0]) == tmp_path / "site" / "oe" / "_data" / "config.prc"
     assert Image.open(tmp_path / "a.gif").size == (640, 360)
 

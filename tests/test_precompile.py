@@ -15,7 +15,7 @@ def test_after_a_head_start_nothing_is_left_to_compile_and_it_is_not_run_again()
     second.begin()
     assert second.process is None
     warm_up(lambda share, doing: steps.append(doing))
-    assert steps and not any("Compiling" in doing for doing in steps)
+    assert steps and not any("only once" in doing for doing in steps)
 
 
 def test_a_head_start_stops_when_it_is_told_to_and_begins_again_next_time(monkeypatch, tmp_path):

@@ -102,7 +102,8 @@ class Rival(Record, frozen=True, kw_only=True):
     x: East
     y: North
     does: Annotated[
-        Literal["hunt", "shove"], Meta(description="A hunter's first bite or blow ends the try. A shover only pushes.")
+        Literal["hunt", "shove"],
+        Meta(description="A hunter ends the try by wounding its prey or running it down. A shover only pushes."),
     ] = "hunt"
     waits: Annotated[float, _number(0, 600, "The seconds before it sets off.")] = 0.0
 

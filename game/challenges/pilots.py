@@ -20,6 +20,7 @@ SETTLED = 0.35  # It stops within this share of the radius of a gate that it mus
 LEAP_LEAD, LEAP_SECONDS = 0.5, 0.3  # It leaps this many seconds before its front feet are at the edge, for this long.
 SOARING_HEIGHT = 8.0  # A glider that sinks below this many metres beats its wings.
 FOLLOW_THROUGH = 1.5  # A shover aims this many of its sizes beyond its foe.
+UNDERFOOT = 0.2  # of a hunter's size, from its centre
 LONGEST_LEAD = 1.0  # A hunter aims where its prey will be, up to this many seconds ahead.
 PLAYER, RIVAL = 1, 2  # Their numbers in a Combat.
 
@@ -96,5 +97,8 @@ class RivalMind:
         self._steerer.steer(fight(self._combat, RIVAL, orders))
 
     def has_struck(self) -> bool:
-        """Since the last call."""
-        return any(wound.victim == PLAYER for wound in self._combat.take_wounds())
+        """Since the last call. A hunter has also caught prey that is under its feet, and too low for it to bite."""
+        foe, own = self._simulation.movers.now["centre"]
+        size = self._simulation.movers.build["size"][1]
+        is_underfoot = self._rival.does == "hunt" and math.dist(foe[:2], own[:2]) < UNDERFOOT * size and foe[2] < own[2]
+        return any(wound.victim == PLAYER for wound in self._combat.take_wounds()) or bool(is_underfoot)

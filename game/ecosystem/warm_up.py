@@ -9,7 +9,7 @@ import numpy as np
 from game.ecosystem.clutches import CLUTCHES
 from game.ecosystem.components import ANIMALS, BODY_TYPES, GAMETES, PLANT_TYPES, PLANTS, STATE, GroundGrids
 from oe.habitat.medium import MEDIUM
-from oe.sim import Progress
+from oe.sim import FIRST_TIME, Progress
 from oe.sim import warm_up as warm_up_controllers
 
 
@@ -21,9 +21,9 @@ def warm_up(progress: Progress) -> None:
     warm_up_controllers(lambda share, doing: progress(0.8 * share, doing), winged=True)
     modules = (mind, family, acting, fighting, gesturing, growing, room)
     if not all(any(cache_folder(module.__name__).rglob("*.nbc")) for module in modules):
-        progress(0.8, "Compiling life. This happens once.")
+        progress(0.8, FIRST_TIME)
         subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
-        progress(0.95, "Compiling the rest")
+        progress(0.95, "Nearly ready")
     compile_kernels()
 
 

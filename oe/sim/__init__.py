@@ -15,11 +15,12 @@ from oe.sim.gesturing import GestureOrders, ask_gesture, gesturer_of
 from oe.sim.gripping import Gripping
 from oe.sim.landscape import LandscapeSimulation
 from oe.sim.placement import Placement
-from oe.sim.precompile import Progress, compile_all, warm_up
+from oe.sim.precompile import FIRST_TIME, Progress, compile_all, warm_up
 from oe.sim.simulation import BlewUpError, rigged
 
 __all__ = [
     "EASY_RUN",
+    "FIRST_TIME",
     "BlewUpError",
     "Combat",
     "Footfall",

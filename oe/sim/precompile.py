@@ -24,11 +24,12 @@ from oe.sim.stages import BASE_RATE, kernel_calls
 Progress = Callable[[float, str], None]
 # These take as long to compile as all the others, so they get a process of their own.
 WING_KERNELS = ("survey", "take off", "fly", "lift")
+FIRST_TIME = "Setting up. This takes a minute or two, but only once."
 
 
 def warm_up(progress: Progress, winged: bool) -> None:
     """Load the kernels. Any that are not cached compile in other processes, since numba never frees its memory."""
-    progress(0.0, "Loading the controllers")
+    progress(0.0, "Waking the muscles")
     from oe.core.compiler import cache_folder
 
     calls = {name: call for name, call in idle_kernel_calls().items() if winged or name not in WING_KERNELS}
@@ -39,11 +40,11 @@ def warm_up(progress: Progress, winged: bool) -> None:
     start = partial(subprocess.Popen, cwd=package, stdout=subprocess.PIPE, text=True)
     for compiler in [start([*command, *names]) for names in groups if names]:
         with compiler:
-            for name in compiler.stdout or ():
+            for _ in compiler.stdout or ():
                 done += 1
-                progress(done / (len(missing) + 1), f"Compiling '{name.strip()}'. This happens once.")
+                progress(done / (len(missing) + 1), FIRST_TIME)
     if missing:
-        progress(done / (len(missing) + 1), "Compiling the rest")
+        progress(done / (len(missing) + 1), "Nearly ready")
     for call in calls.values():
         call()
     progress(1.0, "Ready")

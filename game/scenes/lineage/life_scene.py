@@ -29,7 +29,11 @@ from oe.ui.actions import Action
 from oe.ui.dialogs import Answer, Question
 from oe.ui.widgets import grid
 
-HURRY, DISTANCE = 8, 5.0  # times the usual pace; and the camera's, in the animal's size
+HURRY = 8  # times the usual pace
+DISTANCE, PITCH = (
+    3.4,
+    -0.45,
+)  # The camera's, in the animal's size and radians. From level, a fish is a sliver.
 ROOM = {Quality.LOW: 3, Quality.MEDIUM: 8, Quality.HIGH: 12}  # for bodies in Bullet
 ENDED = "None of your kind is left. In the line's history you can go back to the birth of any generation."
 
@@ -77,6 +81,7 @@ class LifeScene:
             self._playback.advance(seconds, HURRY if self.hurried else 1, self._tick)
         self._show(seconds)
         if (animal := life.animal) is not None:
+            self.view.mark(self.view.chosen, 0.8)
             life_cards.draw_waymarks(ui, life, animal, self.view.camera)
             life_cards.draw_vitals(ui, life, animal)
             marker, level = (
@@ -113,7 +118,7 @@ class LifeScene:
             return
         if view.chosen != animal["id"]:
             view.choose(int(animal["id"]), follow=True)
-            view.orbit.target, view.orbit.yaw, view.orbit.pitch = animal["place"].copy(), animal["heading"] + 0.5, -0.25
+            view.orbit.target, view.orbit.yaw, view.orbit.pitch = animal["place"].copy(), animal["heading"] + 0.5, PITCH
             view.orbit.distance = DISTANCE * view.size
         view.orbit.distance *= animal["size"] / view.size  # It grows.
         view.size, view.following, animal["driven"] = float(animal["size"]), True, not self.by_instinct
