@@ -184,7 +184,7 @@ def test_a_blow_up_is_a_failed_trial(monkeypatch):
     ("make", "cause", "fix"),
     [
         pytest.param(faulty.feeble, "is too weak for its load", "muscle", marks=pytest.mark.long),
-        (faulty.front_heavy, "weight lies ahead of its feet", "Move the"),
+        pytest.param(faulty.front_heavy, "weight lies ahead of its feet", "Move the", marks=pytest.mark.long),
         (faulty.stiff_legged, "cannot turn far enough", "Widen"),
     ],
 )

@@ -310,6 +310,7 @@ def test_a_headless_sandbox_repeats_for_a_seed_and_goes_on_from_its_file(run, tm
     assert figures(str(tmp_path / "a.world"), "--seconds", "120") == whole
 
 
+@pytest.mark.long
 def test_a_headless_arena_names_its_winner(run):
     result = json.loads(run("arena", "ant", "beetle", "--headless", "--json")[1])
     winner, loser = result["creatures"][result["winner"]], result["creatures"][1 - result["winner"]]

@@ -154,6 +154,7 @@ def test_a_damaged_line_is_refused_plainly_and_left_alone(life, name, damage, ca
     assert path.read_bytes() == damaged
 
 
+@pytest.mark.long
 def test_an_eruption_is_outlasted_only_outside_its_ring(life):
     for _ in range(2):
         mate(life)
