@@ -43,11 +43,9 @@ def walking() -> None:
         crater = statistics.mean(crater_speed(blueprint, seed) for seed in CRATER_SEEDS)
         ratios = [hosts.level_speed(blueprint, hosts.host_world(), rate) / crater for rate in FRAME_RATES]
         ramps = sum(hosts.climbs_ramp(blueprint, hosts.host_world(), rate=rate) for rate in FRAME_RATES)
-        shares, stairs = (
-            ", ".join(f"{ratio:.2f}" for ratio in ratios),
-            hosts.climbs_stairs(blueprint, hosts.host_world()),
-        )
-        print(f"{name}: {shares} of its {crater:.2f} m/s in the crater; ramp {ramps} of 3; stairs {stairs}", flush=True)
+        stairs = sum(hosts.climbs_stairs(blueprint, hosts.host_world(), distance=1.3 + k / 20) for k in range(10))
+        shares, climbed = ", ".join(f"{ratio:.2f}" for ratio in ratios), f"ramp {ramps} of 3; stairs {stairs} of 10"
+        print(f"{name}: {shares} of its {crater:.2f} m/s in the crater; {climbed}", flush=True)
 
 
 def memory() -> None:

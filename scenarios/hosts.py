@@ -120,8 +120,8 @@ def climbs_ramp(blueprint, physics, degrees=15, rate=60):
     return climbs(blueprint, physics, (2 * size + 2 * hip) * math.sin(math.radians(degrees)), rate)
 
 
-def climbs_stairs(blueprint, physics, rise=0.17, tread=0.45):
-    """Six steps, whose rise and tread are in hip heights."""
+def climbs_stairs(blueprint, physics, rise=0.17, tread=0.45, distance=1.0):
+    """Six steps, whose rise and tread are in hip heights. The first is `distance` body sizes ahead."""
     hip, size, _ = measures(blueprint)
-    add_stairs(physics, size, rise * hip, tread * hip, 6)
+    add_stairs(physics, distance * size, rise * hip, tread * hip, 6)
     return climbs(blueprint, physics, 5.3 * rise * hip)

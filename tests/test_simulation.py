@@ -76,8 +76,9 @@ def test_it_climbs_a_hosts_ramp_even_with_a_trunk_that_hangs_to_the_ground(name)
 
 
 @pytest.mark.parametrize("name", ["human", "strider"])
-def test_it_climbs_a_hosts_stairs(name):
-    assert hosts.climbs_stairs(oe.starter(name), host_world())
+def test_it_climbs_a_hosts_stairs_wherever_its_stride_meets_them(name):
+    climbed = [hosts.climbs_stairs(oe.starter(name), host_world(), distance=1 + k / 20) for k in range(5)]
+    assert sum(climbed) >= 4
 
 
 def test_it_walks_under_a_roof_and_through_a_ghost_far_from_the_origin(strider):

@@ -25,7 +25,9 @@ CHANGED = 0.03  # of hip height. If the ground under the creature has moved by m
 REST = 8  # but only once in this many calls.
 SWEEP_EVERY = 4  # One row is scanned again in this many calls, to find whatever the host has added or moved.
 # Where a hollow deeper than this, in hip heights, has been filled, the feet may meet an edge that they do not know of.
-STEPPED, STAIR_CAUTION = 0.05, 0.6  # So the walker slows, as it does with this much `caution`.
+STEPPED = 0.05
+STAIR_CAUTION, STAIR_ROUGHNESS = 0.6, 0.6  # There a biped has at least this `caution`, and others this `roughness`.
+STALLED = 0.15  # A walker this slow, in sqrt(g h), stops waiting for its feet and pushes on.
 UNDERFOOT = (slice(HALF // 2, -HALF // 2),) * 2
 FILLINGS, BLUR_REACH = 2, 2  # Hollow corners are filled twice, with the mean over this many nodes to each side.
 _REACHES = np.minimum(np.minimum(np.arange(NODES), np.arange(NODES)[::-1]), BLUR_REACH)[:, None]
@@ -112,7 +114,15 @@ class GroundScan:
         self._publish()
         hollow = (self._published[UNDERFOOT] - self._heights[UNDERFOOT]).max() / self._hip
         if hollow > STEPPED:
-            self.rig.mover.walk["caution"] = max(self.rig.mover.walk["caution"], STAIR_CAUTION)
+            self._mind_the_steps()
+
+    def _mind_the_steps(self) -> None:
+        """A biped slows down. With more legs, a walker sets its feet wide and waits for them, as among rocks."""
+        walk = self.rig.mover.walk
+        if self.rig.mover.build["leg_count"] <= 2:
+            walk["caution"] = max(walk["caution"], STAIR_CAUTION)
+        elif walk["ground_speed"] > STALLED * math.sqrt(self.rig.space.physics.get_gravity().length() * self._hip):
+            walk["roughness"] = max(walk["roughness"], STAIR_ROUGHNESS)
 
     def _scan_all(self) -> None:
         now, heights = self.rig.mover.now, self._heights
