@@ -5,6 +5,7 @@ import pytest
 
 from game.ecosystem import interventions
 from game.lineage import line_file
+from game.lineage.bearings import nearest_food
 from game.lineage.designs import card_of, cost_of_design, founder_objections
 from game.lineage.life import ERUPTS_AT, LITTER, Life, stock_swimmer
 from game.lineage.milestones import reached_by
@@ -193,9 +194,29 @@ def test_milestones_are_for_where_the_animal_is_and_what_it_has_become(life):
     assert reached_by(life.sandbox, animal) == ["rim"]
 
 
+def test_a_swimming_player_eats_weed_that_is_far_below(life):
+    plants = life.sandbox.plants
+    x, y, depth = plants["place"][plants["place"][:, 2].argmin()]
+    assert depth < -3
+    life.animal["place"], life.animal["gut"] = (x, y, -0.5), 0
+    for _ in range(10):
+        lineages.steer(life)
+    assert life.animal["eaten"] > 0
+    life.sandbox.close()
+
+
+def test_the_food_mark_never_leads_a_fish_into_the_shallows(life):
+    sandbox, animal = life.sandbox, life.animal
+    for place in sandbox.plants["place"]:
+        animal["place"] = place
+        assert sandbox.crater.land.ground.height_at(*nearest_food(sandbox, animal)[:2]) < -animal["size"]
+
+
 @pytest.mark.long
 def test_a_player_who_follows_the_waymarks_eats_grows_up_and_mates(life):
-    first = life.line.now.animal
+    """With no hunters, since this player never flees."""
+    first, others = life.line.now.animal, life.sandbox.living
+    interventions.cull(life.sandbox, others["id"][life.sandbox.registry.body_types["hunts"][others["body_type"]]])
     while not life.has_mated and life.line.now.animal == first:
         lineages.steer(life)
     assert life.has_mated and life.animal["near"] and life.animal["stature"] == 1 and life.animal["eaten"] > 0

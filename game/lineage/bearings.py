@@ -9,6 +9,7 @@ from oe.core.arrays import Array, Table
 from oe.physiology.components import MEAT, VEGETATION
 
 WORTH_A_VISIT = 0.4  # The share of its leaves, and of its height, that a plant must have.
+SAFE_DEPTH = 1.5  # In body sizes. An animal that cannot go ashore is not led into shallower water, where it may strand.
 
 
 def nearest_food(sandbox: Sandbox, animal: Table) -> Array | None:
@@ -18,8 +19,9 @@ def nearest_food(sandbox: Sandbox, animal: Table) -> Array | None:
     greens = plants["place"][leafy & bool(body["eats"][VEGETATION])]
     greens[:, 2] = np.maximum(greens[:, 2], animal["place"][2])  # A swimmer eats weed from above.
     places = np.vstack([greens, others["place"][(prey | (others["meat"] > 0)) & bool(body["eats"][MEAT])]])
-    is_wet = sandbox.crater.land.ground.height_at(*places[:, :2].T) < sandbox.setup.conditions.water_level
-    return _nearest(places[np.where(is_wet, body["afloat"], body["ashore"])], animal)
+    depth = sandbox.setup.conditions.water_level - sandbox.crater.land.ground.height_at(*places[:, :2].T)
+    can_swim = body["afloat"] & (body["ashore"] | (depth > SAFE_DEPTH * animal["size"]))
+    return _nearest(places[np.where(depth > 0, can_swim, body["ashore"])], animal)
 
 
 def nearest_mate(sandbox: Sandbox, animal: Table) -> Array | None:

@@ -19,7 +19,7 @@ from game.ecosystem.kernels.spatial_index import AWAY, ROW, SIDE, SpatialIndex, 
 from oe.control.gesture.kinds import SLEEPING
 from oe.core import compiler
 from oe.core.arrays import Array, Table
-from oe.core.elements import LAND
+from oe.core.elements import LAND, WATER
 from oe.core.vectors import Row, Vec
 from oe.physiology.components import MEAT, VEGETATION
 from oe.physiology.rates import DAY
@@ -212,7 +212,10 @@ def _find_food(
                 chosen, best = int(found[k, ROW]), appeal
     if chosen >= 0:
         plant = scene.plants[chosen]
-        away = distance(animal.place, plant.place) - scene.plant_types[plant.species].radius * plant.grown
+        away = distance(animal.place, plant.place)
+        if animal.driven and animal.element == WATER:  # The player eats weed from above, as other swimmers do.
+            away = math.hypot(plant.place[0] - x, plant.place[1] - y)
+        away -= scene.plant_types[plant.species].radius * plant.grown
         _keep_nearer(finding, max(away, 0.0), c.PLANT, chosen, plant.place)
     if finding[AWAY] < AT_HAND * animal.size or not (body.eats[VEGETATION] or body.afloat):
         return
