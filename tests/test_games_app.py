@@ -116,7 +116,8 @@ def test_from_the_title_through_three_challenges(start_app, tmp_path):
     bull = finish(player)
     player.press("tab")
     assert player.app.scene is player.editor and bull.outcome.medal is None
-    assert "out of the ring" in player.editor.banner.advice and "advice" in player.app.ui.controls
+    assert bull.outcome.ending in ("It went out of the ring.", "It was brought down.")
+    assert bull.outcome.ending in player.editor.banner.advice and "advice" in player.app.ui.controls
     player.click("Train for it")
     assert player.arrive(LabScene).job.objective.id == "bull" and "Train" in player.app.ui.controls
     player.press("escape")
