@@ -5,7 +5,7 @@ import pytest
 from panda3d.bullet import BulletWorld
 
 from game.crater import crater as craters
-from game.crater.courses import line_up, pick_course
+from game.crater.courses import crater_trial, line_up, pick_course
 from game.crater.crater import load_crater
 from game.crater.flora import KINDS
 from game.crater.setup import WATER_LEVELS
@@ -137,6 +137,12 @@ def test_waypoints_suit_their_element_with_the_stated_spacing_and_turns_both_way
         == course.start
         != pick_course(land, EARTH, world, start, 5).start
     )
+
+
+@pytest.mark.parametrize(("name", "seed"), [("fish", 0), ("dolphin", 5)])
+def test_a_swimmer_that_starts_just_over_a_steep_bed_is_not_caught_in_it(catalogue, name, seed):
+    (result,) = crater_trial([rigged(catalogue.creature(name))], seed).run(4)
+    assert result.progress_m > 1 and not result.torn_muscles
 
 
 def test_gases_and_heat_change_the_airs_density_at_one_pressure():

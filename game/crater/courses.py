@@ -16,7 +16,7 @@ from oe.core.arrays import Array
 from oe.core.elements import Element
 from oe.core.errors import InputError
 from oe.core.world import World
-from oe.geometry.frames import vec
+from oe.geometry.frames import about_z, vec
 from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import EARTH, Conditions
 from oe.habitat.landscape import Landscape
@@ -173,7 +173,8 @@ def pick_course(
     if spot is None and start == "water":
         raise InputError(f"With the water at {level:g} m, nowhere is deep enough for a body {size[2]:.3g} m high.")
     point, heading = spot or (vec(0, 0, float(land.ground.height_at(0.0, 0.0))), 0.0)
-    placement, points = Placement(point[0], point[1], heading, z=None if start == "land" else point[2]), []
+    height = _clear_of_the_bed(land, level, point, heading, size) if start == "water" else point[2]
+    placement, points = Placement(point[0], point[1], heading, z=None if start == "land" else height), []
     for _ in range(count):
         turns, slopes = rng.uniform(-1, 1, (2, TRIES)) * np.array([[SHARPEST_TURN], [STEEPEST[start]]])
         slopes = np.maximum(slopes, (lowest - point[2]) / spacing + 1e-9)
@@ -186,6 +187,13 @@ def pick_course(
         heading, slope = next(clear, (inland[0], 0.0))
         points.append(point := leg(point, heading, slope)[-1])
     return Course(placement, np.array(points), radius)
+
+
+def _clear_of_the_bed(land: Landscape, level: float, point: Array, heading: float, size: Array) -> float:
+    """A swimmer's height at `point`, raised off a slope if there is water for that. A fin in the bed stays caught."""
+    corners = np.array([(x, y, 0) for x in (-0.5, 0.5) for y in (-0.7, 0.7)]) * size @ about_z(heading).T + point
+    clear = land.ground.height_at(corners[:, 0], corners[:, 1]).max() + 0.5 * size[2]
+    return float(clear if point[2] < clear < level - size[2] else point[2])
 
 
 def _fit(land: Landscape, level: float, start: Element, size: Array, lowest: float) -> Fit:
