@@ -114,6 +114,7 @@ def test_a_keyed_joint_and_automatic_legs_work_together(strider):
     assert run.travelled > 2
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(("name", "element"), [("strider", "land"), ("beetle", "land"), ("fish", "water")])
 def test_a_baked_gait_still_gets_along(name, element):
     free = movement_edits.set_lab(CATALOGUE.creature(name), element=element)

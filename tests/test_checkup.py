@@ -180,11 +180,12 @@ def test_a_blow_up_is_a_failed_trial(monkeypatch):
     assert not card.body.can.walk and "too extreme for the physics" in card.problems[0].sentence
 
 
+@pytest.mark.long
 @pytest.mark.parametrize(
     ("make", "cause", "fix"),
     [
-        pytest.param(faulty.feeble, "is too weak for its load", "muscle", marks=pytest.mark.long),
-        pytest.param(faulty.front_heavy, "weight lies ahead of its feet", "Move the", marks=pytest.mark.long),
+        (faulty.feeble, "is too weak for its load", "muscle"),
+        (faulty.front_heavy, "weight lies ahead of its feet", "Move the"),
         (faulty.stiff_legged, "cannot turn far enough", "Widen"),
     ],
 )
