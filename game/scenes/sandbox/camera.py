@@ -91,7 +91,9 @@ class SandboxCamera:
         if (row := self._sandbox.row_of(animal)) is not None and row < len(self._places):
             x, y = self.camera.project(self.tops(np.array([row]))[0]).tolist()
             corners = (x - 7, y - 17), (x + 7, y - 17), (x, y - 6)
-            imgui.get_background_draw_list().add_triangle_filled(*corners, theme.packed(theme.ACCENT, strength))
+            draw = imgui.get_background_draw_list()
+            draw.add_triangle_filled(*corners, theme.packed(theme.ACCENT, strength))
+            draw.add_triangle(*corners, theme.packed(theme.INK, strength), 2)
 
     def _distant_view(self) -> Orbit:
         """The view from far off, which rises over the ground rather than being drawn in by trees."""
