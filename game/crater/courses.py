@@ -190,7 +190,7 @@ def pick_course(
 
 
 def _clear_of_the_bed(land: Landscape, level: float, point: Array, heading: float, size: Array) -> float:
-    """A swimmer's height at `point`, raised off a slope if there is water for that. A fin in the bed stays caught."""
+    """A swimmer's height at `point`, raised so that no fin starts inside a slope, if the water is deep enough."""
     corners = np.array([(x, y, 0) for x in (-0.5, 0.5) for y in (-0.7, 0.7)]) * size @ about_z(heading).T + point
     clear = land.ground.height_at(corners[:, 0], corners[:, 1]).max() + 0.5 * size[2]
     return float(clear if point[2] < clear < level - size[2] else point[2])
