@@ -6,6 +6,8 @@ from functools import cache
 import numpy as np
 import pytest
 
+from game.ecosystem.genes.expression import express
+from game.ecosystem.genes.genome import genes_with
 from oe.blueprint.gaits import GAIT_NAMES, GAITS
 from oe.blueprint.movement import Skill
 from oe.body.components import AXES, LINKS
@@ -64,6 +66,12 @@ def test_a_runner_reaches_its_speed_with_a_flight_in_each_stride(name, gait, lea
     assert (run.gait, run.torn) == (gait, 0)
     assert least < run.speed < most
     assert run.airborne > 0.25
+
+
+@pytest.mark.long
+def test_long_legs_on_a_short_back_seldom_trip_over_each_other():
+    bodies = (express(animal("strider"), genes_with(legs=legs)) for legs in np.linspace(1.3, 1.5, 8))
+    assert sum(runs.dash(rigged(body)).speed > 9 for body in bodies) >= 6
 
 
 @pytest.mark.parametrize("name", ["tortoise", "sauropod"])

@@ -43,6 +43,10 @@ CROUCHING = {"most_upset": 0.6, "acceleration": 0.7, "swing": 0.85}
 LANE, FLARE = 1.2, 0.4  # How far out the outer leg of two lands, and swings beyond that, in the width of both feet.
 TWIN_TRACK = 1.9  # The least distance between a left and a right foot, against the gap at which they would touch.
 OVERTAKING = (1.3, 1.7)  # Feet whose places are the first of these stances apart always meet, and the second never.
+# With its feet the first of these leg lengths apart, an animal's shins cross at every stride, and at the second never.
+CROSSING = (0.52, 0.7)
+CROSSED_LANES = (0.07, 0.04)  # In leg lengths: how much farther out the outer leg then runs, and the inner one in.
+CROSSED = {"acceleration": 0.6, "swing": 0.85}  # It takes these shares of the usual numbers, for a shorter stride.
 
 
 def add_runner(world: World, bone_loads: Array) -> None:
@@ -100,6 +104,7 @@ def set_gaits(world: World, movement: Movement) -> None:
     _spare_legs(world, gaits.fast)
     _widen_tracks(world)
     build["top_speed"] = estimate_top_speed(world)
+    _uncross_legs(world)
     top_heavy = len(legs) == 2 and build["stand_height"] > TOP_HEAVY * runner["length"]
     slow = runner["fastest_walk"] * RUNNING_RATE / WALKING_RATE < math.sqrt(EARTH_GRAVITY * build["hip_height"])
     runner["runs"] = not (slow or top_heavy or build["sidles"])
@@ -214,6 +219,26 @@ def _widen_tracks(world: World) -> None:
         outer, lacking = strides[lane["legs"][int(side > 0)]], LANE * lane["gap"] - right["home"][0] + left["home"][0]
         outer["track"][1] += side * overtaking * max(lacking, 0)
         outer["flare"] = side * overtaking * FLARE * lane["gap"]
+
+
+def _uncross_legs(world: World) -> None:
+    """Long legs on a short back pass each other at the shin, where their lanes are narrower than at the foot."""
+    runner, build, strides, sides = world[RUNNERS][0], world[BUILDS][0], world[STRIDES], world[LEGS]["side"]
+    lanes = world[LANES][~world[LANES]["in_file"]]
+    twins = sides[lanes["legs"]].sum(1) == 0
+    crossing = np.interp(build["spread"][1] / build["leg_length"], CROSSING, (1, 0))
+    if twins.all() or not crossing:
+        return
+    narrowest = TWIN_TRACK / 2 * lanes["gap"][twins].max(initial=0)
+    out, inwards = crossing * runner["length"] * np.array(CROSSED_LANES)
+    for rows in lanes["legs"][~twins]:
+        side = sides[rows[0]]
+        inner, outer = (strides["track"][row] for row in rows[::side])
+        outer[1] += side * out
+        inner[1] -= side * np.clip(side * inner[1] - narrowest, 0, inwards)
+    strides["track"][:, 0] += crossing * np.diff(strides["track"])[:, 0]
+    for name, share in CROSSED.items():
+        runner[name] *= 1 + (share - 1) * crossing
 
 
 def _set_footfalls(world: World, lands: Array) -> None:
