@@ -9,8 +9,11 @@ from game.ecosystem import climate, rates, recipes
 from game.ecosystem import components as c
 from game.ecosystem.evolution.traits import TRAIT_KEYS
 from game.ecosystem.genes.genome import PLANT_GENES, genes_with
+from game.ecosystem.pasture import STRIDE
 from oe.blueprint.formats import creature_file
 from oe.habitat.conditions import AIRS, EARTH
+from oe.physiology.components import VEGETATION
+from oe.physiology.rates import DAY
 from scenarios import selection
 from scenarios.bodies import CATALOGUE
 from scenarios.worlds import MEADOW, empty_world, job_queue, minded, world_of
@@ -150,3 +153,10 @@ def test_giraffes_evolve_a_higher_reach_and_the_far_model_stays_true_to_bullet()
     assert selection.change_in(world, "reach_m") > 0.25
     ratios = [selection.against_a_fresh_trial(world, animal)[:, 0, 0] for animal in world.living[-3:]]
     assert np.median(ratios, axis=0) == pytest.approx((1, 1), rel=0.15)
+
+
+def test_the_turf_could_not_feed_as_many_birds_as_the_cap_allows():
+    world = world_of(("bird", 1))
+    bird, ground = world.animals[0], world.pasture.ground
+    turf = ground.forage[ground.heights[::STRIDE, ::STRIDE] > EARTH.water_level].sum() / (rates.FORAGE_DAYS * DAY)
+    assert turf / (bird["spoiling"] * bird["basal"] / bird["yields"][VEGETATION]) < world.rules.max_population

@@ -30,8 +30,8 @@ FORAGE_CELL, TURF_HEIGHT = 8.0, 0.12  # metres
 # A small eater takes only the tenderest shoots and spoils the rest, or the island would feed millions of them. One that
 # burns the first of these watts at rest spoils none, and a smaller one spoils by this power of its smallness.
 THRIFTY_BASAL, SPOILING = 150.0, 0.44
-# The same for one that takes days to cross a patch, and so cannot pick and choose. A colony would starve on less.
-SLOW_THRIFTY_BASAL, SLOW_SPOILING = 1.5, 0.8
+# The same for a flightless one that takes days to cross a patch. It cannot pick and choose, and would starve on less.
+SLOW_THRIFTY_BASAL, SLOW_SPOILING = 8.0, 0.5
 LEAF_ENERGY = 2e6  # J/m2
 FRUIT_SHARE, WOOD_COST = 0.3, 1.5  # A crop of fruit, and growing up, against the energy in all a plant's leaves.
 PLANT_DAYS, WITHERING_DAYS = 200.0, 6.0  # The life of a plant 1 m high, and how long one lasts with no income.

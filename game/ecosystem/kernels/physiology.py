@@ -8,6 +8,7 @@ from game.ecosystem.genes import genome
 from game.ecosystem.kernels.compiling import kernel
 from game.ecosystem.kernels.grazing import is_slow
 from game.ecosystem.kernels.warmth import feel_weather
+from oe.core.elements import AIR
 from oe.core.vectors import Row, clamp
 from oe.habitat.kernels import air_density
 from oe.physiology.components import MEAT, VEGETATION
@@ -38,7 +39,7 @@ def update_body(animal: Row, body: Row, state: Row) -> None:
     animal.circulation = animal.adult_circulation * _gene(animal, state, genome.HEART) * scale
     animal.filtering, animal.poisoning = body.filtering * _gene(animal, state, genome.FILTERS), body.poisoning
     basal = animal.basal + 1e-30
-    if is_slow(body):
+    if is_slow(body) and not body.speeds[AIR, c.CRUISING]:
         animal.spoiling = max((rates.SLOW_THRIFTY_BASAL / basal) ** rates.SLOW_SPOILING, 1.0)
     else:
         animal.spoiling = max((rates.THRIFTY_BASAL / basal) ** rates.SPOILING, 1.0)
