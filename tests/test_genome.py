@@ -10,7 +10,7 @@ from game.ecosystem.evolution.traits import TRAIT_KEYS
 from game.ecosystem.genes import inheritance
 from game.ecosystem.genes.expression import express, working_genes
 from game.ecosystem.genes.genome import ANIMAL_GENOME, GENES, PLANT_GENES, SPREADS, genes_with
-from game.ecosystem.slopes import GAIT_SLOPES, SPEED, gait_design, gait_slopes
+from game.ecosystem.slopes import GAIT_SLOPES, SPEED, fit_gaits, gait_design
 from game.ecosystem.species import Calibration
 from oe.blueprint.formats import creature_file
 from oe.body.grow import grow
@@ -92,8 +92,36 @@ def test_slopes_are_recovered_from_noisy_trials_in_spite_of_a_fall(strider):
     truth[GENES.index("legs")], truth[GENES.index("muscle")] = 1.2, 0.6
     paces = np.exp(np.tensordot(design, truth, 1) + np.random.default_rng(0).normal(0, 0.02, (16, *GAIT_SLOPES[1:])))
     paces[5] = 0
-    found = gait_slopes(design, paces)[:, SPEED, LAND, 0]
+    found = fit_gaits(design, paces).slopes[:, SPEED, LAND, 0]
     assert np.abs((found - truth[:, SPEED, LAND, 0]) * SPREADS).max() < 0.025
+
+
+def test_a_steep_slope_is_not_flattened_and_the_fit_has_the_speed_in_the_middle(strider):
+    design, truth = gait_design(strider), np.zeros(GAIT_SLOPES)
+    truth[GENES.index("tail")] = 6
+    fit = fit_gaits(design, 3 * np.exp(np.tensordot(design, truth, 1)))
+    assert fit.slopes == pytest.approx(truth, abs=0.05)
+    assert fit.paces == pytest.approx(np.full(GAIT_SLOPES[1:], 3.0), rel=0.01)
+
+
+def test_what_other_trials_say_of_a_body_corrects_its_own_and_is_saved():
+    world = world_of(("strider", 2))
+    tried, offsets = world.animals["adult_speeds"][0, LAND].copy(), np.zeros(GAIT_SLOPES[1:])
+    offsets[SPEED, LAND, 2] = np.log(0.9)
+    world.registry.strains[0] = world.registry.strains[0].changed(gait_offsets=tuple(offsets.ravel().tolist()))
+    twin = world_file.unpack(world_file.pack(world), job_queue())
+    twin.develop()
+    assert twin.animals["adult_speeds"][:, LAND] == pytest.approx(np.tile(tried * (1, 1, 0.9), (2, 1)))
+
+
+def test_a_small_drift_is_tried_again_if_it_should_change_the_speed_much():
+    world, slopes = world_of(("strider", 10)), np.zeros(GAIT_SLOPES)
+    world.animals["genes"], strain = genes_with(tail=1.1), world.registry.strains[0]
+    for slope, is_tried in ((1, False), (3, True)):
+        slopes[GENES.index("tail"), SPEED] = slope
+        world.registry.strains[0] = strain.changed(gait_slopes=tuple(slopes.ravel().tolist()), slopes_at=strain.genes)
+        calibration.calibrate(world.registry, world.animals, 0, selection=True)
+        assert bool(world.registry.strains[0].pending) == is_tried
 
 
 @pytest.mark.long

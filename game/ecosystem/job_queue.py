@@ -28,7 +28,8 @@ from oe.search.mutation.breeding import Offspring, restructure
 from oe.search.workers import Workers
 from oe.tasks.locomotion import LocomotionProfile, ProfileJob, measure_paces, measure_profile
 
-MOST_KEPT = 250  # answers
+MOST_KEPT = 32  # answers that have been asked for. A body's gaits take over a megabyte.
+ABANDONED = 60.0  # An answer that has not been asked for this many seconds after it was due never will be.
 
 
 class MutationJob(NamedTuple):
@@ -76,7 +77,7 @@ class SlopesJob(StrainJob):
 
 
 Job = ProfileJob | MutationJob | StrainJob
-Answer = LocomotionProfile | Offspring | BodyType | list[BodyType] | Array
+Answer = LocomotionProfile | Offspring | BodyType | list[BodyType] | Table | slopes.GaitFit
 Answers = dict[Job | BodyTypeJob | AnatomyJob, Answer]
 Mapper = Callable[[Callable[[ProfileJob], Array], Sequence[ProfileJob]], list[Array | None]]
 
@@ -107,12 +108,15 @@ class JobQueue:
 
     def is_behind(self, time: float) -> bool:
         """Whether an answer that is due by then would have to be waited for."""
-        self._collect_finished()
-        return any(due <= time for due in self._due.values())
+        return any(due <= time and self.is_working_on(job) for job, due in self._due.items())
 
     def is_working_on(self, job: Job) -> bool:
-        self._collect_finished()
-        return job in self._sent
+        return job in self._sent and not self._sent[job].done()
+
+    def forget_abandoned(self, time: float) -> None:
+        """Drop the answers that nobody came for, such as the new body of a brood whose mother died."""
+        for job in [job for job, due in self._due.items() if due + ABANDONED < time and not self.is_working_on(job)]:
+            del self._due[job], self._sent[job]
 
     def profile(self, job: ProfileJob) -> LocomotionProfile:
         if not isinstance(answer := self._answer(job), LocomotionProfile):
@@ -138,8 +142,10 @@ class JobQueue:
         self._keep(job, answer)
         return answer
 
-    def gait_slopes(self, job: StrainJob) -> Array:
-        return answer if isinstance(answer := self._answer(job), np.ndarray) else slopes.froude_slopes()
+    def gait_fit(self, job: StrainJob) -> slopes.GaitFit:
+        if isinstance(answer := self._answer(job), slopes.GaitFit):
+            return answer
+        return slopes.GaitFit(slopes.froude_slopes(), np.zeros(slopes.GAIT_SLOPES[1:]))
 
     def offspring(self, job: MutationJob) -> Offspring | None:
         return answer if isinstance(answer := self._answer(job), Offspring) else None
@@ -151,7 +157,8 @@ class JobQueue:
     def _answer(self, job: Job) -> Answer | None:
         self.send(job)
         if job in self._sent:
-            self._collect(job)
+            del self._due[job]
+            self._answers.update(self._sent.pop(job).result())
         elif job not in self._answers:
             self._answers.update(self._run(job))
         if (answer := self._answers.get(job)) is not None:
@@ -170,17 +177,9 @@ class JobQueue:
         if is_new and isinstance(job, ProfileJob) and (profile := profile_cache.recall_profile(job)):
             self._answers[job] = profile
 
-    def _collect_finished(self) -> None:
-        for job in [job for job, future in self._sent.items() if future.done()]:
-            self._collect(job)
-
-    def _collect(self, job: Job) -> None:
-        del self._due[job]
-        self._answers.update(self._sent.pop(job).result())
-
     def _run(self, job: Job) -> Answers:
         if isinstance(job, SlopesJob):
-            return _gait_slopes(job, self._workers.map)
+            return _fit_gaits(job, self._workers.map)
         return self._workers.map(_do, [job])[0] or {}
 
 
@@ -225,7 +224,7 @@ def _anatomy_slopes(job: AnatomyJob) -> Table:
     return slopes.anatomy_slopes(design, rows)
 
 
-def _gait_slopes(job: SlopesJob, run: Mapper) -> Answers:
+def _fit_gaits(job: SlopesJob, run: Mapper) -> Answers:
     body = wild_castes(castes.with_active(job.blueprint))[0]
     design = slopes.gait_design(body)
     try:
@@ -237,4 +236,4 @@ def _gait_slopes(job: SlopesJob, run: Mapper) -> Answers:
         failed = np.zeros(slopes.GAIT_SLOPES[1:])
         paces = np.array([failed if result is None else result for result in run(measure_paces, trials)])
         profile_cache.remember_figures(label, bodies, paces)
-    return {job: slopes.gait_slopes(design, paces)}
+    return {job: slopes.fit_gaits(design, paces)}

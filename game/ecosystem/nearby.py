@@ -21,7 +21,7 @@ from oe.geometry.heightfield import Heightfield
 from oe.habitat.conditions import Conditions
 from oe.habitat.landscape import Landscape
 from oe.sim import Keys
-from oe.tasks.locomotion import CRUISE
+from oe.tasks.locomotion import CRUISE, SPRINT
 from oe.tasks.physics_pool import PoolCommand, PoolEntry
 from oe.tasks.pool_processes import ParallelPhysicsPool
 from oe.tasks.shared_simulation import PoolReport
@@ -104,6 +104,9 @@ class NearAnimals:
                 entry = self._entry(animal, *rig)
             rigs[number] = rig if entry else self.rigs[number]
             orders = with_foe(orders_of(animal, self.focus.keys), animals, row)
+            if not animal["driven"]:  # It runs no harder than its body could in its trials without falling.
+                sprint = rigs[number].body_type.profile.gaits[animal["element"]][SPRINT]
+                orders = orders._replace(effort=min(orders.effort, sprint.effort))
             commands.append(PoolCommand(number, orders, float(animal["size"]), entry))
         self.rigs, animals["near"] = rigs, np.isin(animals["id"], list(rigs))
         if commands or self._pool:  # Those that have left must be told too.

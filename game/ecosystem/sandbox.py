@@ -274,6 +274,7 @@ class Sandbox:
             change, self.forecast = self.forecast[0], self.forecast[1:]
             self.set_conditions(change.applied_to(self.setup.conditions))
             records.log(self.time, "climate", change.text)
+        registry.job_queue.forget_abandoned(self.time)
         if calibrate(registry, self.animals, self.time, selection):
             self.develop()
         is_due = selection and self.ticks % (SPLIT_EVERY * rates.CENSUS_EVERY) == 0

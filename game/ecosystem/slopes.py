@@ -4,6 +4,7 @@ A slope is an elasticity: the change in a figure's logarithm for each unit of th
 """
 
 from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
@@ -31,7 +32,14 @@ GAIT_GENES = np.isin(
     ),
 )
 HADAMARD = reduce(np.kron, [np.array([[1, 1], [1, -1]])] * 4)[:, 1:]  # 16 trials, in which 15 genes go up and down
-WILDEST = 0.5  # A trial's logarithm counts as no farther than this from the median, so that one fall spoils no slope.
+WILDEST = 2.5  # A trial's logarithm counts as no farther than this from the median, even if it did not move.
+SHRINKAGE, OUTLYING, REFITS = 2.0, 1.5, 6  # The first is in median effects, and the second in median misses.
+LARGEST_OFFSETS = np.array([0.5, 1.0])[:, None, None]  # of SPEED and of POWER, as logarithms
+
+
+class GaitFit(NamedTuple):
+    slopes: Array  # GAIT_SLOPES
+    paces: Array  # The speeds and powers in the middle of the trials, which vary less by chance than any one does.
 
 
 def anatomy_design(body: Blueprint) -> Array:
@@ -69,18 +77,33 @@ def gait_design(body: Blueprint) -> Array:
     return design
 
 
-def gait_slopes(design: Array, paces: Array) -> Array:
-    """GAIT_SLOPES, from each trial's speeds and powers. An effect is shrunk by how near it is to the trials' noise."""
-    moved = (paces > 0).mean(0) > 0.5
+def fit_gaits(design: Array, paces: Array) -> GaitFit:
+    """Fit the trials' speeds and powers. One stumble must spoil no slope, so the fit is made robust in two ways.
+
+    Most genes do little, so most effects are noise, and each is shrunk by how near it is to that. And a trial that
+    lies far from the fit is drawn in towards it, before fitting again.
+    """
+    moves, tried = (paces > 0).mean(0) > 0.5, np.flatnonzero(design[0])
     logs = np.log(np.maximum(paces, 1e-30))
-    logs = (logs - np.median(logs, axis=0)).clip(-2 * WILDEST, 2 * WILDEST)
-    logs[:, SPEED] = logs[:, SPEED].clip(-WILDEST, WILDEST)
-    effects = np.tensordot(HADAMARD.T, logs, 1) / len(HADAMARD)
-    noise = np.median(np.abs(effects), axis=0)  # Most genes do little, so most effects are noise.
-    effects *= effects**2 / (effects**2 + noise**2 + 1e-30)
-    slopes, tried = np.zeros(GAIT_SLOPES), np.flatnonzero(design[0])
-    slopes[tried] = effects[: len(tried)] / design[0, tried, None, None, None] * moved
-    return slopes
+    drawn_in = logs = logs.clip(*(np.median(logs, axis=0) + side * WILDEST for side in (-1, 1)))
+    for _ in range(REFITS):
+        effects = np.tensordot(HADAMARD.T, drawn_in, 1) / len(HADAMARD)
+        noise = SHRINKAGE * np.median(np.abs(effects), axis=0)
+        effects = (effects**3 / (effects**2 + noise**2 + 1e-30))[: len(tried)]
+        fitted = np.tensordot(HADAMARD[:, : len(tried)], effects, 1)
+        middle = np.median(logs - fitted, axis=0)
+        limit = OUTLYING * np.median(np.abs(misses := logs - fitted - middle), axis=0)
+        drawn_in = fitted + middle + misses.clip(-limit, limit)
+    slopes = np.zeros(GAIT_SLOPES)
+    slopes[tried] = effects / design[0, tried, None, None, None] * moves
+    return GaitFit(slopes, np.exp(middle) * moves)
+
+
+def offsets_to(paces: Array, row: Table) -> Array:
+    """The logarithm of each of `paces` over that of one trial, which is in a row of BODY_TYPES. 0 if either is 0."""
+    found = np.array([row["speeds"], row["powers"]])
+    offsets = np.log((paces + 1e-30) / (found + 1e-30)) * ((paces > 0) & (found > 0))
+    return np.asarray(offsets.clip(-LARGEST_OFFSETS, LARGEST_OFFSETS))
 
 
 def froude_slopes() -> Array:

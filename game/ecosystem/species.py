@@ -70,12 +70,20 @@ class Strain(Record, frozen=True, kw_only=True):
     genes: Genes = FOUNDERS  # Its body types are the blueprint with these.
     gait_slopes: Slopes = ()  # GAIT_SLOPES flattened, once measured,
     slopes_at: Genes = ()  # and the genes at which they were.
+    gait_offsets: Slopes = ()  # What other trials say of its first caste's speeds and powers: see `offsets_to`.
     pending: Calibration | None = None
     doubts: Count = 0  # How many trials in a row have been set aside as chance.
+
+    def has_body_of(self, other: "Strain") -> bool:
+        return self.genes == other.genes and self.blueprint == other.blueprint
 
     @property
     def slopes(self) -> Array:
         return np.reshape(self.gait_slopes, GAIT_SLOPES) if self.gait_slopes else froude_slopes()
+
+    @property
+    def offsets(self) -> Array:
+        return np.reshape(self.gait_offsets, GAIT_SLOPES[1:]) if self.gait_offsets else np.zeros(GAIT_SLOPES[1:])
 
 
 def measured_part(genes: Array) -> Array:
@@ -103,7 +111,7 @@ class SpeciesRegistry:
         self.needed = np.zeros((0, MOST_CASTES), bool)  # For each species.
         self._castes: dict[int, list[tuple[Blueprint, BodyType]]] = {}
         self._first_rows, self._strain_numbers = np.zeros(0, np.int32), list[int]()
-        self._anatomy_slopes: dict[int, Table] = {}  # by row
+        self._anatomy_slopes: dict[tuple[int, int], Table] = {}  # by strain and caste
         self._working_genes: dict[int, Array] = {}  # by strain
 
     def __copy__(self) -> "SpeciesRegistry":
@@ -139,14 +147,17 @@ class SpeciesRegistry:
     def strain_like(self, strain: Strain) -> int:
         """The number of the strain with the same species, blueprint and genes. If there is none, this one is added."""
         for other in self.strains.values():
-            if (other.species, other.genes) == (strain.species, strain.genes) and other.blueprint == strain.blueprint:
+            if other.species == strain.species and other.has_body_of(strain):
                 return other.number
         self.add_strain(strain.changed(number=self.strain_count))
         return self.strain_count - 1
 
     def add_strain(self, strain: Strain) -> None:
         """Add a strain, or replace the one with its number."""
-        self._castes[strain.number] = self._measure(strain)
+        alike = [k for k, other in self.strains.items() if other.has_body_of(strain)]
+        self._castes[strain.number] = self._castes[alike[0]] if alike else self._measure(strain)
+        if strain.number not in alike:
+            self._forget_slopes({strain.number})
         self.strains[strain.number], self.strain_count = strain, max(self.strain_count, strain.number + 1)
         self._tabulate()
 
@@ -173,9 +184,15 @@ class SpeciesRegistry:
 
     def anatomy_slopes(self, row: int) -> Table:
         """Those of a body type. They are measured when they are first needed."""
-        if row not in self._anatomy_slopes:
-            self._anatomy_slopes[row] = self.job_queue.anatomy_slopes(self.unexpressed[row], self.strain_at(row).genes)
-        return self._anatomy_slopes[row]
+        strain = self.strain_at(row)
+        if (key := (strain.number, row - int(self._first_rows[strain.number]))) not in self._anatomy_slopes:
+            self._anatomy_slopes[key] = self.job_queue.anatomy_slopes(self.unexpressed[row], strain.genes)
+        return self._anatomy_slopes[key]
+
+    def gait_offsets(self, row: int) -> Array:
+        """Those of a body type. They are its strain's, if it shared the trial of that strain's first caste."""
+        strain, speeds = self.strain_at(row), self.body_types["speeds"]
+        return strain.offsets * np.array_equal(speeds[row], speeds[self._first_rows[strain.number]])
 
     def job_for(self, strain: Strain, pending: Calibration) -> StrainJob:
         kind = StrainJob if pending.genes else SlopesJob
@@ -186,6 +203,7 @@ class SpeciesRegistry:
         if gone := set(self.strains) - strains:
             for number in gone:
                 del self.strains[number], self._castes[number]
+            self._forget_slopes(gone)
             self._tabulate()
 
     def profile_jobs(self, conditions: Conditions) -> list[ProfileJob]:
@@ -194,6 +212,7 @@ class SpeciesRegistry:
     def measure_under(self, conditions: Conditions) -> None:
         changed, self._conditions = self.profile_jobs(conditions) != self.profile_jobs(self._conditions), conditions
         if changed:
+            self.strains = {number: strain.changed(gait_offsets=()) for number, strain in self.strains.items()}
             self._castes = {number: self._measure(strain) for number, strain in self.strains.items()}
             self._tabulate()
 
@@ -206,8 +225,11 @@ class SpeciesRegistry:
         bodies, genes = wild_castes(castes.with_active(strain.blueprint)), np.array(strain.genes)
         return [(body, self.job_queue.body_type(express(body, genes), self._conditions)) for body in bodies]
 
+    def _forget_slopes(self, strains: set[int]) -> None:
+        self._anatomy_slopes = {key: slopes for key, slopes in self._anatomy_slopes.items() if key[0] not in strains}
+
     def _tabulate(self) -> None:
-        self.bodies, self.unexpressed, self._strain_numbers, self._anatomy_slopes = [], [], [], {}
+        self.bodies, self.unexpressed, self._strain_numbers = [], [], []
         self._first_rows, self._working_genes = np.zeros(self.strain_count, np.int32), {}
         for number, own in sorted(self._castes.items()):
             self._first_rows[number] = len(self.bodies)

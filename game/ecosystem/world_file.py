@@ -68,13 +68,16 @@ class StrainEntry(Record, frozen=True, kw_only=True):
     genes: Genes = FOUNDERS
     gait_slopes: Slopes = ()
     slopes_at: Genes = ()
+    gait_offsets: Slopes = ()
     pending: Calibration | None = None
     doubts: Count = 0
 
     def __post_init__(self) -> None:
         genes = [self.genes, *([self.pending.genes] if self.pending and self.pending.genes else [])]
         slopes = len(self.gait_slopes), len(self.slopes_at)
-        if {*map(len, genes)} != {len(GENES)} or slopes not in ((0, 0), (math.prod(GAIT_SLOPES), len(GENES))):
+        fits = slopes in ((0, 0), (math.prod(GAIT_SLOPES), len(GENES)))
+        fits = fits and len(self.gait_offsets) in (0, math.prod(GAIT_SLOPES[1:]))
+        if {*map(len, genes)} != {len(GENES)} or not fits:
             raise ValueError("It has the wrong number of genes or slopes")
 
 

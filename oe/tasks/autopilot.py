@@ -102,7 +102,7 @@ class Autopilot:
         if mover.status["mode"] == WALKING and self._is_cramped:
             controls["effort"] = min(self.effort, 0)
         elif mover.status["mode"] == WALKING and self._has_run:
-            controls["effort"] = min(self.effort, self._effort_for(self._running_speed(bearing, error, away)))
+            controls["effort"] = min(self.effort, self.effort_for(self._running_speed(bearing, error, away)))
         if mover.status["running"]:
             controls["forward"], controls["turn"] = 1, _within_one(RUNNING_GAIN * error)
             if abs(controls["turn"]) == 1 and (rate := mover.walk["turn_rate"] * controls["turn"]) > self._yaw_rate / 3:
@@ -137,8 +137,8 @@ class Autopilot:
         braking = BRAKING * self.mover.build["turn_scale"][WALKING]
         return min(speed, math.sqrt(then**2 + 2 * braking * max(away - self.course.radius, 0)))
 
-    def _effort_for(self, speed: float) -> float:
-        """Or for a brisk walk, if that is faster."""
+    def effort_for(self, speed: float) -> float:
+        """The effort that asks a runner for this speed, or for a brisk walk if that is faster."""
         build = self.mover.build
         walk, brisk = (share * math.sqrt(EARTH_GRAVITY * build["hip_height"]) for share in (WALK, BRISK_WALK))
         share = (max(speed, brisk) - walk) / max(build["top_speed"] - walk, 1e-9)

@@ -27,12 +27,14 @@ from oe.tasks.gesture_trials import GestureRecorder, RecordedGestures
 from oe.tasks.scenarios import PracticeGround, straightened
 from oe.tasks.strike_trials import RecordedStrikes, record_strikes
 
-IDLE, CRUISE, JOG, SPRINT = range(4)  # The efforts of the last three are 0, EASY_RUN and 1.
+IDLE, CRUISE, JOG, SPRINT = range(4)  # The efforts of the last three are 0, EASY_RUN and 1, unless it then falls.
 FRAMES = 12
-SETTLING, TIMING, TURNING, FALLING = 14.0, 9.0, 7.0, 9.0  # in sqrt(h / g)
+SETTLING, LAP, TURNING, FALLING = 5.0, 9.0, 7.0, 9.0  # in sqrt(h / g)
 LIMPING, TUMBLING = 5.0, 4  # To get into a limp; and of a death, the part that is kept frame by frame. Likewise.
 CRAWLING_ENOUGH = 0.3  # A legless body that crawls at this share of its swimming speed has gestures on land.
 RUN_UP = 10.0  # How much longer legs take to settle at full effort, in the same unit.
+GAINING, MOST_LAPS = 1.04, 6  # It is not yet up to speed while a lap is this many times as fast as the last.
+EASING_OFF, MOST_TRIES = 0.85, 3  # After a fall, it tries this share of the speed that it had reached.
 
 
 class GaitFrame(NamedTuple):
@@ -54,6 +56,7 @@ class RecordedGait(NamedTuple):
     power: float  # W of work
     rate: float  # cycles a second
     frames: tuple[GaitFrame, ...]
+    effort: float = 1.0  # The most that it may be asked for in this gait. Less than all, if more made it fall.
 
 
 class LocomotionProfile(NamedTuple):
@@ -127,15 +130,16 @@ def measure_gestures(job: ProfileJob, world: World, profile: LocomotionProfile) 
 
 
 def _hurried(recorder: "GaitRecorder", cruise: RecordedGait) -> tuple[RecordedGait, RecordedGait]:
-    """The jog and the sprint. One that falls, or is no faster than the pace before, is replaced by that pace."""
+    """The jog and the sprint. One that is no faster than the pace before is replaced by that pace."""
 
     def tried(effort: float, slower: RecordedGait) -> RecordedGait:
-        gait = recorder.gait(effort)
-        return gait if gait.speed > slower.speed and not recorder.mover.status["falls"] else slower
+        if not (gait := recorder.held_gait(effort)):
+            return slower._replace(effort=0.0 if slower is cruise else EASY_RUN)
+        return gait if gait.speed > slower.speed else slower._replace(effort=gait.effort)
 
     if recorder.is_on_foot:
         jog = tried(EASY_RUN, cruise)
-        return jog, tried(1.0, jog)
+        return jog, tried(1.0, jog) if jog.effort == 1 else jog
     sprint = tried(1.0, cruise)  # Only legs change their gait, so the figures of any other jog lie between.
     speed, power, rate = (slow + (fast - slow) * EASY_RUN for slow, fast in zip(cruise[:3], sprint[:3], strict=True))
     return RecordedGait(speed, power, rate, cruise.frames), sprint
@@ -154,6 +158,7 @@ class GaitRecorder:
         self._time_scale = math.sqrt(stride / EARTH_GRAVITY)
         self.is_on_foot = bool(mover.build["leg_count"]) and element == LAND
         self._stand_height = float(mover.build["stand_height"])  # A crouch lowers the build's own.
+        self._fastest = 0.0  # m/s, in the last `measure`
         self._filmed: dict[float, GaitFrame] | None = None  # by time, while it is filming
         self.simulation.add_system("read back", self._keep_frame)
 
@@ -206,6 +211,18 @@ class GaitRecorder:
         speed, power, period = self.measure(effort)
         return RecordedGait(speed, power, 1 / period, self._cycle(period))
 
+    def held_gait(self, effort: float) -> RecordedGait | None:
+        """As `gait`, but a runner that falls starts again a little slower. None if it never keeps its feet."""
+        creature, asked = self.simulation.creatures[0], effort
+        start = creature.get_state()
+        for _ in range(MOST_TRIES if self.is_on_foot else 1):
+            gait = self.gait(effort)
+            if not self.mover.status["falls"]:
+                return gait if effort == asked else gait._replace(effort=effort)
+            effort = self._pilot.effort_for(EASING_OFF * self._fastest) if self.is_on_foot else effort
+            creature.set_state(start)
+        return None
+
     def _cycle(self, period: float) -> tuple[GaitFrame, ...]:
         frames = self.film(period, FRAMES)[:-1]
         first = min(range(FRAMES), key=lambda k: (frames[k].mover.status["phase"] + 0.5 / FRAMES) % 1)
@@ -213,16 +230,27 @@ class GaitRecorder:
 
     def measure(self, effort: float) -> tuple[float, float, float]:
         """Bring it up to speed at this effort. Returns its speed, its power, and the seconds that a cycle now takes."""
-        mover, simulation, self._pilot.effort = self.mover, self.simulation, effort
+        mover, simulation, self._pilot.effort, self._fastest = self.mover, self.simulation, effort, 0.0
         self._go((SETTLING + RUN_UP * effort * self.is_on_foot) * self._time_scale)
-        began, progress = simulation.time, self._pilot.progress
-        work, phase = float(mover.energy["work"]), float(mover.status["phase"])
-        self._go(TIMING * self._time_scale)
-        seconds, cycles = simulation.time - began, abs(mover.status["phase"] - phase)
-        speed, power = max(self._pilot.progress - progress, 0) / seconds, float(mover.energy["work"] - work) / seconds
+        laps = [self._lap(), self._lap()]
+        while len(laps) < MOST_LAPS and laps[-1][1] > GAINING * max(laps[-2][1], 0) and not mover.status["falls"]:
+            laps.append(self._lap())
+        seconds, metres, work, cycles = (laps[-2] + laps[-1]).tolist()
+        speed, power, cycles = max(metres, 0) / seconds, work / seconds, abs(cycles)
         if len(keyed := simulation.world[ACTUATORS]["cycle"]):
             return speed, power, float(keyed.max())
         return speed, power, float(1 / mover.walk["cadence"] if mover.status["running"] else seconds / max(cycles, 0.5))
+
+    def _lap(self) -> Array:
+        """Go on for a LAP. Returns the seconds, metres, joules of work and cycles that it took."""
+
+        def readings() -> Array:
+            mover = self.mover
+            return np.array([self.simulation.time, self._pilot.progress, mover.energy["work"], mover.status["phase"]])
+
+        before = readings()
+        self._go(LAP * self._time_scale)
+        return np.asarray(readings() - before)
 
     def film(self, seconds: float, count: int) -> list[GaitFrame]:
         """Record evenly spaced frames with the controls as they are. The last is `seconds` after the first."""
@@ -254,6 +282,9 @@ class GaitRecorder:
         for _ in self._episode.ticks(seconds + 1 / TICKS_A_SECOND, until_down=False):
             if self.is_on_foot:  # A run is recorded fresh, however long it takes to reach its speed.
                 self.mover.energy["reserve"] = 1
+                self._fastest = max(self._fastest, math.hypot(*self.mover.now["velocity"][:2].tolist()))
+            if self._pilot.effort and self.mover.status["falls"]:
+                return
 
 
 def _between(earlier: GaitFrame, later: GaitFrame, share: float) -> GaitFrame:

@@ -8,7 +8,7 @@ from game.ecosystem import rates
 from game.ecosystem.components import CRUISING, SPRINTING
 from game.ecosystem.evolution.phenotypes import adults_of
 from game.ecosystem.genes.genome import SIZE, SPREADS
-from game.ecosystem.slopes import GAIT_GENES
+from game.ecosystem.slopes import GAIT_GENES, SPEED, offsets_to
 from game.ecosystem.species import Calibration, SpeciesRegistry, Strain, measured_part
 from oe.core.arrays import Array, Table
 
@@ -18,10 +18,12 @@ FIRST_SLOPES = 1.5  # The mean generation at which a released species' slopes ar
 # that only change its look or scale it whole may go this many times as far.
 BODY_DRIFT, SLOPE_DRIFT, LENIENCE = 2.5, 6.0, 2.0
 TOLERANCES = SPREADS * np.where(GAIT_GENES & (np.arange(len(SPREADS)) != SIZE), 1, LENIENCE)
+PACE_DRIFT = 0.2  # The body is also tried again when the slopes say that a speed's logarithm has changed by this much.
 BODY_SECONDS, SLOPE_SECONDS = 20.0, 90.0  # of play, for the trials to run in the background
 # A trial whose speeds are this far from what the slopes foretold, as a logarithm, is most often a chance stumble. It
 # is believed once this many before it have said so too.
 SURPRISE, MOST_DOUBTS = 0.2, 2
+FORETOLD_SHARE = 0.5  # Any other trial has its own luck too, so what was foretold keeps this share of the say.
 # A body that no longer reaches the ground, or has under this share of the top speed that was foretold, is first given
 # to the second share of its strain: those that have drifted most.
 CRIPPLED, PIONEERS = 0.65, 0.25
@@ -50,7 +52,8 @@ def _needed(strain: Strain, members: Table, time: float, selection: bool) -> Cal
         return Calibration(due=time + SLOPE_SECONDS) if ready else None
     if _drift(genes, np.array(strain.slopes_at), GAIT_GENES) > SLOPE_DRIFT:
         return Calibration(due=time + SLOPE_SECONDS)
-    if selection and _drift(mean, genes, np.ones(len(genes), bool)) > BODY_DRIFT:
+    pace_drift = np.abs(np.tensordot(np.log(mean / genes), strain.slopes[:, SPEED], 1)).max()
+    if selection and (_drift(mean, genes, np.ones(len(genes), bool)) > BODY_DRIFT or pace_drift > PACE_DRIFT):
         return Calibration(due=time + BODY_SECONDS, genes=tuple(mean.round(3).tolist()))
     return None
 
@@ -62,23 +65,31 @@ def _drift(genes: Array, others: Array, counted: Array) -> float:
 def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration, animals: Table) -> Strain:
     job, strain = registry.job_for(strain, pending), strain.changed(pending=None)
     if not pending.genes:
-        slopes = registry.job_queue.gait_slopes(job)
-        return strain.changed(gait_slopes=tuple(slopes.ravel().round(4).tolist()), slopes_at=strain.genes)
+        fit = registry.job_queue.gait_fit(job)
+        offsets = _stored(offsets_to(fit.paces, registry.castes(strain.number)[0].row[0]))
+        return strain.changed(gait_slopes=_stored(fit.slopes), slopes_at=strain.genes, gait_offsets=offsets)
     if not (body_types := registry.job_queue.body_types(job)):
         return strain
-    foretold = adults_of(registry, registry.rows_of(strain.number)[:1], np.array([pending.genes]))["adult_speeds"][0]
-    found, home = body_types[0].row["speeds"][0], foretold[:, SPRINTING].argmax()
-    errors = np.log((found + 1e-9) / (foretold + 1e-9))[home, [CRUISING, SPRINTING]]
+    adult = adults_of(registry, registry.rows_of(strain.number)[:1], np.array([pending.genes]))[0]
+    foretold, found = np.array([adult["adult_speeds"], adult["adult_powers"]]), body_types[0].row[0]
+    home = foretold[SPEED, :, SPRINTING].argmax()
+    errors = np.log((found["speeds"] + 1e-9) / (foretold[SPEED] + 1e-9))[home, [CRUISING, SPRINTING]]
     lowest = [own[0].row["lowest_bite"][0] for own in (registry.castes(strain.number), body_types)]
     lost_ground = lowest[0] < rates.TURF_HEIGHT <= lowest[1]
-    if (lost_ground or np.abs(errors).max() > SURPRISE) and strain.doubts < MOST_DOUBTS:
+    is_surprise = np.abs(errors).max() > SURPRISE
+    if (lost_ground or is_surprise) and strain.doubts < MOST_DOUBTS:
         return strain.changed(doubts=strain.doubts + 1)
-    tried = strain.changed(genes=pending.genes, doubts=0)
+    offsets = () if is_surprise else _stored(FORETOLD_SHARE * offsets_to(foretold, found))
+    tried = strain.changed(genes=pending.genes, gait_offsets=offsets, doubts=0)
     lost_ground = lost_ground and not _thrive_off_the_ground(registry, animals, strain.species)
     if lost_ground or errors[1] < math.log(CRIPPLED):
         _give_to_pioneers(registry, strain, tried, animals)
         return strain.changed(doubts=0)
     return tried
+
+
+def _stored(figures: Array) -> tuple[float, ...]:
+    return tuple(figures.ravel().round(4).tolist())
 
 
 def _thrive_off_the_ground(registry: SpeciesRegistry, animals: Table, species: int) -> bool:

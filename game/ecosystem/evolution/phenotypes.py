@@ -48,7 +48,7 @@ def _adults(registry: SpeciesRegistry, row: int, genes: Array) -> Table:
     slopes = registry.anatomy_slopes(row) if differ else None
     for name in ANATOMY:
         adults[f"adult_{name}"] = measured[name] * (1 if slopes is None else np.exp(shifts @ slopes[name]))
-    factors = np.exp(np.tensordot(shifts, registry.strain_at(row).slopes, 1))
+    factors = np.exp(np.tensordot(shifts, registry.strain_at(row).slopes, 1) + registry.gait_offsets(row))
     adults["adult_speeds"] = np.maximum.accumulate(measured["speeds"] * factors[:, SPEED], -1)  # as in a trial
     adults["adult_powers"] = measured["powers"] * factors[:, POWER]
     strides = adults["adult_stand_height"] / measured["stand_height"]
