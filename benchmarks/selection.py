@@ -13,6 +13,8 @@ from benchmarks.timing import median_seconds
 from game.ecosystem import recipes, reports, world_file
 from game.ecosystem.components import CRUISING, SPRINTING
 from game.ecosystem.evolution.traits import TRAIT_KEYS, traits_shown
+from game.ecosystem.genes.genome import GENES
+from game.ecosystem.slopes import POWER, SPEED
 from oe.core import folders
 from oe.core.elements import LAND, WATER
 from oe.physiology.faculties import faculties
@@ -62,19 +64,24 @@ def experiments(options: argparse.Namespace) -> None:
 
 
 def accuracy(options: argparse.Namespace) -> None:
-    """Random members of the worlds that `experiments --keep` has left, against fresh trials of their own bodies."""
-    errors = []
+    """Random members of the worlds that `experiments --keep` has left, against fresh trials of their own bodies.
+
+    A twin, whose genes differ by about a thousandth, shows how well Bullet itself foretells such a trial.
+    """
+    errors, rng = [], np.random.default_rng(0)
     for path in sorted(options.keep.glob(f"* {options.seeds[0]}{world_file.EXTENSION}")):
         world = world_file.load(path, worlds.job_queue())
-        for row in np.random.default_rng(0).choice(len(world.living), 6, replace=False):
-            animal = world.living[row]
+        for animal in world.living[rng.choice(len(world.living), 6, replace=False)]:
             element = WATER if world.registry.body_types["afloat"][animal["body_type"]] else LAND
-            ratios = selection.against_a_fresh_trial(world, animal)[:, element, [CRUISING, SPRINTING]].ravel()
-            print(f"{path.stem}:", *(f"{ratio:.2f}" for ratio in ratios), flush=True)
+            fresh, twin = (selection.fresh_trial(world, animal, rng.normal(1, by, len(GENES))) for by in (0, 0.001))
+            ratios = (np.array([selection.far_paces(animal), twin]) / fresh)[:, :, element][..., [CRUISING, SPRINTING]]
+            ratios = np.column_stack([ratios[:, SPEED], ratios[:, POWER], ratios[:, POWER] / ratios[:, SPEED]])
+            print(f"{path.stem}:", *(f"{ratio:.2f}" for ratio in ratios[0]), flush=True)
             errors.append(np.abs(ratios - 1))
-    figures = ("cruising speed", "top speed", "cruising power", "power at top speed")
-    for figure, own in zip(figures, np.transpose(errors), strict=True):
-        print(f"{figure}: median error {np.nanmedian(own):.0%}, and {(own <= 0.15).sum()} of {len(own)} within 15%")
+    figures = [f"{figure}, {pace}" for figure in ("speed", "power", "cost a metre") for pace in ("easy", "flat out")]
+    for figure, (own, twins) in zip(figures, np.transpose(errors), strict=True):
+        within = f"{(own <= 0.15).sum()} of {len(own)} within 15%, and {(twins <= 0.15).sum()} twins"
+        print(f"{figure}: median error {np.nanmedian(own):.0%}, {within}")
 
 
 def _persistence(rules: dict[str, float], seed: int) -> tuple[bool, bool]:

@@ -49,11 +49,13 @@ def change_in(world, trait):
     )
 
 
-def against_a_fresh_trial(world, animal):
-    """An animal's speeds and then its powers in the far model, each against a new trial of its own body in Bullet.
+def far_paces(animal):
+    """An animal's speeds and then its powers in the far model, by element and pace."""
+    return np.array([animal["adult_speeds"], animal["adult_powers"]])
 
-    They are by element and pace, and NaN where it does not move.
-    """
-    body = express(world.registry.unexpressed[animal["body_type"]], animal["genes"])
-    fresh = measure_paces(profile_job_of(body, world.setup.conditions))
-    return np.array([animal["adult_speeds"], animal["adult_powers"]]) / np.where(fresh > 0, fresh, np.nan)
+
+def fresh_trial(world, animal, factors=1.0):
+    """The same from a new trial in Bullet of its own body, with its genes multiplied. NaN where it does not move."""
+    body = express(world.registry.unexpressed[animal["body_type"]], animal["genes"] * factors)
+    paces = measure_paces(profile_job_of(body, world.setup.conditions))
+    return np.where(paces > 0, paces, np.nan)

@@ -151,7 +151,7 @@ def test_giraffes_evolve_a_higher_reach_and_the_far_model_stays_true_to_bullet()
     world = recipes.start(recipe := recipes.experiment("giraffes"), False, 0, job_queue())
     world.advance(recipe.seconds)
     assert selection.change_in(world, "reach_m") > 0.25
-    ratios = [selection.against_a_fresh_trial(world, animal)[:, 0, 0] for animal in world.living[-3:]]
+    ratios = [(selection.far_paces(own) / selection.fresh_trial(world, own))[:, 0, 0] for own in world.living[-3:]]
     assert np.median(ratios, axis=0) == pytest.approx((1, 1), rel=0.15)
 
 
