@@ -13,6 +13,7 @@ from oe.blueprint.edits import coat_edits
 from oe.blueprint.formats import creature_file
 from oe.core import files, folders
 from oe.editor.model import background_card, builds, edited_creature, worker
+from oe.editor.model.trial_process import TrialProcess
 from oe.editor.tools.grips import HandleGrip
 from oe.render.layers import Layer
 from scenarios.bodies import CATALOGUE
@@ -169,6 +170,11 @@ def test_a_worker_that_dies_is_replaced_and_one_that_always_fails_is_done_withou
     bench.apply(lambda b: edits.bulk(b, 1, 1.2))
     catch_up(player)
     assert not bench.worker.on and bench.skin_mesher.build.shape.spine.points == bench.blueprint.spine.points
+
+
+def test_a_job_that_reaches_a_closed_process_fails_and_is_not_waited_for():
+    (process := TrialProcess()).close()
+    assert isinstance(process.submit(abs, -1).exception(timeout=10), ChildProcessError)
 
 
 def test_a_build_of_the_last_creature_is_never_shown_on_the_next(player, walker):

@@ -33,11 +33,12 @@ class TrialProcess:
         self._waiter: Thread | None = None
 
     def submit(self, function: Callable[[Any], Result], argument: object) -> Future[Result]:
-        """The future raises ChildProcessError if the process dies first."""
+        """The future raises ChildProcessError if the process dies or is closed first."""
         future: Future[Result] = Future()
         # A daemon, so that a host that exits with the editor open does not wait for the trial.
-        self._waiter = Thread(target=self._call, args=(function, argument, future), name="trials", daemon=True)
-        self._waiter.start()
+        waiter = Thread(target=self._call, args=(function, argument, future), name="trials", daemon=True)
+        waiter.start()
+        self._waiter = waiter  # Only now, since another thread may call `close`, which can join only a started one.
         return future
 
     def close(self) -> None:
@@ -52,7 +53,7 @@ class TrialProcess:
         try:
             _send(self._process.stdin, (function, argument))
             result, error = pickle.load(self._process.stdout)
-        except (OSError, EOFError, pickle.UnpicklingError):
+        except (OSError, EOFError, pickle.UnpicklingError, ValueError):  # A closed pipe raises the last.
             future.set_exception(ChildProcessError())
             return
         if error is None:
