@@ -177,7 +177,7 @@ if __name__ == "__main__":
     measures = {m.__name__: m for m in (experiments, accuracy, persistence, grazers, breeder, drift, scaling, memory)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("what", nargs="+", choices=list(measures))
-    parser.add_argument("--seeds", nargs="+", type=int, default=[41, 42, 43, 44, 45], help="nothing was tuned on these")
+    parser.add_argument("--seeds", nargs="+", type=int, default=[51, 52, 53, 54, 55], help="nothing was tuned on these")
     parser.add_argument("--only", nargs="+", help="these experiments, or these starters")
     parser.add_argument("--workers", type=int, default=2)
     parser.add_argument("--keep", type=Path, default=folders.cache() / "experiments", help="a folder for their worlds")

@@ -162,6 +162,30 @@ def test_a_body_that_loses_its_sprint_goes_first_to_those_that_have_drifted_most
     world.advance(10)
     tops = world.registry.body_types["speeds"][world.animals["body_type"], LAND].max(1)
     assert (tops < calibration.CRIPPLED * tops[0]).tolist() == [False] * 9 + [True] * 3
+    assert [strain.pioneer_genes for strain in world.registry.strains.values()] == [pending.genes, ()]
+
+
+def test_a_body_that_went_to_pioneers_stands_for_the_rest_until_they_drift_from_it():
+    world, pioneers = world_of(("strider", 10)), tuple(genes_with(muscle=0.5).tolist())
+    strain = world.registry.strains[0]
+    strain = strain.changed(gait_slopes=tuple(strain.slopes.ravel().tolist()), slopes_at=strain.genes)
+    world.registry.strains[0] = strain.changed(pioneer_genes=pioneers)
+    for muscle, tried in ((0.53, 0.5), (0.6, 0.6)):
+        twin = world_file.unpack(world_file.pack(world), job_queue())
+        twin.animals["genes"] = genes_with(muscle=muscle)
+        calibration.calibrate(twin.registry, twin.animals, 0, selection=True)
+        assert twin.registry.strains[0].pending.genes == tuple(genes_with(muscle=tried).tolist())
+
+
+def test_slopes_are_measured_again_only_for_a_strain_that_is_common_in_its_species():
+    world = world_of(("strider", 40))
+    registry, strain = world.registry, world.registry.strains[0]
+    stale = tuple(genes_with(legs=0.6).tolist())
+    registry.strains[0] = strain = strain.changed(gait_slopes=tuple(strain.slopes.ravel().tolist()), slopes_at=stale)
+    registry.add_strain(strain.changed(number=1))
+    world.animals["strain"][:10] = 1
+    calibration.calibrate(registry, world.animals, 0, selection=True)
+    assert [own.pending for own in registry.strains.values()] == [Calibration(due=calibration.SLOPE_SECONDS), None]
 
 
 def test_a_colony_that_is_short_of_queens_rears_them_first():

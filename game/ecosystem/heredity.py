@@ -184,7 +184,8 @@ class Breeding(NamedTuple):
         if len(wild_castes(species)) != len(registry.castes(old.number)):
             return None
         change = f"{new.caste.name}: {child.changes}" if species.other_castes else child.changes
-        mutant = old.changed(blueprint=species, changes=(*old.changes, change), gait_offsets=(), pending=None, doubts=0)
+        mutant = old.changed(blueprint=species, changes=(*old.changes, change))
+        mutant = mutant.changed(gait_offsets=(), pending=None, doubts=0, pioneer_genes=())
         if (working_genes(new) > registry.working_genes(old.number)).any():  # It has fins or wings for the first time.
             mutant = mutant.changed(gait_slopes=(), slopes_at=())
         return registry.strain_like(mutant)

@@ -3,6 +3,7 @@
 A job that is sent ahead is done in the background. That changes only how long the answer is waited for.
 """
 
+import gc
 import inspect
 from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -74,6 +75,8 @@ class StrainJob:
 @dataclass(frozen=True)
 class SlopesJob(StrainJob):
     """Measure the slopes of a strain's speeds and costs, on its first caste."""
+
+    afloat: bool  # Whether it lives in water.
 
 
 Job = ProfileJob | MutationJob | StrainJob
@@ -199,7 +202,14 @@ def _do(job: Job) -> Answers:
 def _profile(job: ProfileJob) -> LocomotionProfile:
     if not (profile := profile_cache.recall_profile(job)):
         profile_cache.remember_profile(job, profile := measure_profile(job))
+        gc.collect()  # Python cannot see the memory that a finished trial holds in Bullet, so many would pile up.
     return profile
+
+
+def _paces(job: ProfileJob) -> Array:
+    paces = measure_paces(job)
+    gc.collect()  # As in `_profile`.
+    return paces
 
 
 def _measure_strain(job: StrainJob) -> Answers:
@@ -226,7 +236,7 @@ def _anatomy_slopes(job: AnatomyJob) -> Table:
 
 def _fit_gaits(job: SlopesJob, run: Mapper) -> Answers:
     body = wild_castes(castes.with_active(job.blueprint))[0]
-    design = slopes.gait_design(body)
+    design = slopes.gait_design(body, job.afloat)
     try:
         trials = [profile_job_of(express(body, genes), job.conditions) for genes in np.exp(design) * job.genes]
     except InputError:  # It has grown or shrunk to the limit of what the physics takes.
@@ -234,6 +244,6 @@ def _fit_gaits(job: SlopesJob, run: Mapper) -> Answers:
     bodies, label = [trial.body for trial in trials], repr(trials[0].conditions)
     if (paces := profile_cache.recall_figures(label, bodies)) is None:
         failed = np.zeros(slopes.GAIT_SLOPES[1:])
-        paces = np.array([failed if result is None else result for result in run(measure_paces, trials)])
+        paces = np.array([failed if result is None else result for result in run(_paces, trials)])
         profile_cache.remember_figures(label, bodies, paces)
     return {job: slopes.fit_gaits(design, paces)}

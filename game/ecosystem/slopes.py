@@ -19,6 +19,7 @@ from oe.physiology.vitals import living_body
 from oe.tasks.gesture_trials import skeletal_reach
 
 STEP = 2.0  # Each gene is moved by this many of its spreads.
+SWIMMING_STEP = 1.0  # A swimmer's trials have little chance in them, and a longer step can change its whole stroke.
 FIGURES = np.dtype([(name, float, BODY_TYPES.columns[name].shape) for name in ANATOMY])
 SPEED, POWER = range(2)
 GAIT_SLOPES = (len(GENES), 2, len(ELEMENTS), 3)  # Their shape: by gene, SPEED or POWER, element and pace.
@@ -69,11 +70,11 @@ def anatomy_slopes(design: Array, rows: Table) -> Table:
     return slopes
 
 
-def gait_design(body: Blueprint) -> Array:
+def gait_design(body: Blueprint, afloat: bool = False) -> Array:
     """For each trial, how far the logarithm of each gene is moved. All move at once, each independently of the rest."""
     tried = np.flatnonzero(working_genes(body) & GAIT_GENES)
     design = np.zeros((len(HADAMARD), len(GENES)))
-    design[:, tried] = HADAMARD[:, : len(tried)] * STEP * SPREADS[tried]
+    design[:, tried] = HADAMARD[:, : len(tried)] * (SWIMMING_STEP if afloat else STEP) * SPREADS[tried]
     return design
 
 

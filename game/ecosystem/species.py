@@ -73,6 +73,7 @@ class Strain(Record, frozen=True, kw_only=True):
     gait_offsets: Slopes = ()  # What other trials say of its first caste's speeds and powers: see `offsets_to`.
     pending: Calibration | None = None
     doubts: Count = 0  # How many trials in a row have been set aside as chance.
+    pioneer_genes: Genes = ()  # Those of the last body that was tried, if only its pioneers were given that.
 
     def has_body_of(self, other: "Strain") -> bool:
         return self.genes == other.genes and self.blueprint == other.blueprint
@@ -195,8 +196,10 @@ class SpeciesRegistry:
         return strain.offsets * np.array_equal(speeds[row], speeds[self._first_rows[strain.number]])
 
     def job_for(self, strain: Strain, pending: Calibration) -> StrainJob:
-        kind = StrainJob if pending.genes else SlopesJob
-        return kind(strain.blueprint, pending.genes or strain.genes, self._conditions)
+        if pending.genes:
+            return StrainJob(strain.blueprint, pending.genes, self._conditions)
+        afloat = bool(self.castes(strain.number)[0].row["afloat"][0])
+        return SlopesJob(strain.blueprint, strain.genes, self._conditions, afloat)
 
     def keep_only(self, strains: set[int]) -> None:
         """Forget the other strains, which have died out."""

@@ -71,9 +71,10 @@ class StrainEntry(Record, frozen=True, kw_only=True):
     gait_offsets: Slopes = ()
     pending: Calibration | None = None
     doubts: Count = 0
+    pioneer_genes: Genes = ()
 
     def __post_init__(self) -> None:
-        genes = [self.genes, *([self.pending.genes] if self.pending and self.pending.genes else [])]
+        genes = [self.genes, *filter(None, (self.pioneer_genes, self.pending.genes if self.pending else ()))]
         slopes = len(self.gait_slopes), len(self.slopes_at)
         fits = slopes in ((0, 0), (math.prod(GAIT_SLOPES), len(GENES)))
         fits = fits and len(self.gait_offsets) in (0, math.prod(GAIT_SLOPES[1:]))

@@ -18,6 +18,7 @@ FIRST_SLOPES = 1.5  # The mean generation at which a released species' slopes ar
 # that only change its look or scale it whole may go this many times as far.
 BODY_DRIFT, SLOPE_DRIFT, LENIENCE = 2.5, 6.0, 2.0
 TOLERANCES = SPREADS * np.where(GAIT_GENES & (np.arange(len(SPREADS)) != SIZE), 1, LENIENCE)
+SLOPE_SHARE = 1 / 3  # Slopes take 16 trials, so they are measured again only for this share of a species, or more.
 PACE_DRIFT = 0.2  # The body is also tried again when the slopes say that a speed's logarithm has changed by this much.
 BODY_SECONDS, SLOPE_SECONDS = 20.0, 90.0  # of play, for the trials to run in the background
 # A trial whose speeds are this far from what the slopes foretold, as a logarithm, is most often a chance stumble. It
@@ -27,38 +28,43 @@ FORETOLD_SHARE = 0.5  # Any other trial has its own luck too, so what was foreto
 # A body that no longer reaches the ground, or has under this share of the top speed that was foretold, is first given
 # to the second share of its strain: those that have drifted most.
 CRIPPLED, PIONEERS = 0.65, 0.25
+PIONEER_DRIFT = 1.25  # While the rest stay within this many spreads of that body, its trials stand for theirs.
 
 
 def calibrate(registry: SpeciesRegistry, animals: Table, time: float, selection: bool) -> bool:
     """Start the trials that are needed, and adopt those that are due. Returns whether any body type has changed."""
-    changed = False
+    changed, is_alive = False, animals["death"] == 0
     for strain in list(registry.strains.values()):
-        members = animals[(animals["strain"] == strain.number) & (animals["death"] == 0)]
+        members = animals[(animals["strain"] == strain.number) & is_alive]
         if strain.pending and strain.pending.due <= time:
             registry.add_strain(_calibrated(registry, strain, strain.pending, animals))
             changed = True
         elif not strain.pending and len(members) >= FEWEST:
-            registry.strains[strain.number] = strain.changed(pending=_needed(strain, members, time, selection))
+            share = len(members) / np.count_nonzero((animals["species"] == strain.species) & is_alive)
+            registry.strains[strain.number] = strain.changed(pending=_needed(strain, members, share, time, selection))
         if pending := registry.strains[strain.number].pending:
             registry.job_queue.send(registry.job_for(strain, pending), pending.due)
     return changed
 
 
-def _needed(strain: Strain, members: Table, time: float, selection: bool) -> Calibration | None:
+def _needed(strain: Strain, members: Table, share: float, time: float, selection: bool) -> Calibration | None:
+    """`share` is that of its species which the members are."""
     genes, mean = np.array(strain.genes), measured_part(members["genes"].mean(0))
     if not strain.gait_slopes:
         varies = np.ptp(members["genes"][:, GAIT_GENES], axis=0).any()
         ready = varies and members["generation"].mean() >= FIRST_SLOPES
         return Calibration(due=time + SLOPE_SECONDS) if ready else None
-    if _drift(genes, np.array(strain.slopes_at), GAIT_GENES) > SLOPE_DRIFT:
+    if share >= SLOPE_SHARE and _drift(genes, np.array(strain.slopes_at), GAIT_GENES) > SLOPE_DRIFT:
         return Calibration(due=time + SLOPE_SECONDS)
     pace_drift = np.abs(np.tensordot(np.log(mean / genes), strain.slopes[:, SPEED], 1)).max()
-    if selection and (_drift(mean, genes, np.ones(len(genes), bool)) > BODY_DRIFT or pace_drift > PACE_DRIFT):
-        return Calibration(due=time + BODY_SECONDS, genes=tuple(mean.round(3).tolist()))
-    return None
+    if not selection or (_drift(mean, genes) <= BODY_DRIFT and pace_drift <= PACE_DRIFT):
+        return None
+    if strain.pioneer_genes and _drift(mean, np.array(strain.pioneer_genes)) < PIONEER_DRIFT:
+        return Calibration(due=time + BODY_SECONDS, genes=strain.pioneer_genes)
+    return Calibration(due=time + BODY_SECONDS, genes=tuple(mean.round(3).tolist()))
 
 
-def _drift(genes: Array, others: Array, counted: Array) -> float:
+def _drift(genes: Array, others: Array, counted: Array | slice = np.s_[:]) -> float:
     return float(np.abs(np.log(genes / others) / TOLERANCES)[counted].max())
 
 
@@ -80,11 +86,11 @@ def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration,
     if (lost_ground or is_surprise) and strain.doubts < MOST_DOUBTS:
         return strain.changed(doubts=strain.doubts + 1)
     offsets = () if is_surprise else _stored(FORETOLD_SHARE * offsets_to(foretold, found))
-    tried = strain.changed(genes=pending.genes, gait_offsets=offsets, doubts=0)
+    tried = strain.changed(genes=pending.genes, gait_offsets=offsets, doubts=0, pioneer_genes=())
     lost_ground = lost_ground and not _thrive_off_the_ground(registry, animals, strain.species)
     if lost_ground or errors[1] < math.log(CRIPPLED):
         _give_to_pioneers(registry, strain, tried, animals)
-        return strain.changed(doubts=0)
+        return strain.changed(doubts=0, pioneer_genes=pending.genes)
     return tried
 
 
