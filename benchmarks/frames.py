@@ -95,13 +95,13 @@ def drive(player: Player, name: str, place: str = "") -> EachFrame:
 
 def sandbox(player: Player) -> EachFrame:
     editor(player)
-    player.app.ecosystem_router.document.adopt(world := recipes.ready_made(1, new_bodies=0))
-    player.app.ecosystem_router.sandbox()
-    scene = player.arrive(SandboxScene)
+    player.app.ecosystem_router.sandbox(lambda jobs, processes, _: recipes.ready_made(1, jobs, processes, new_bodies=0))
+    scene, world = player.arrive(SandboxScene), player.app.ecosystem_router.document.sandbox
     for form in world.registry.bodies:
         scene.picture.animal_renderer.models.make(form)
     scene.view.choose(int(world.living["id"][0]), follow=True)
     scene.view.orbit.distance, scene.view.orbit.pitch = 14, -0.3
+    player.wait_for_workers(lambda: world.nearby.is_awake)
     return None
 
 

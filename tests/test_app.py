@@ -128,7 +128,7 @@ def test_the_window_suits_the_screen_and_never_outgrows_it():
 
 @pytest.mark.long
 def test_views_and_quality_change_the_picture(start_app, walker):
-    player = start_app(walker)
+    player = start_app(walker, quality=Quality.LOW)
     seen = []
     for controls in (["Skin"], ["Skeleton"], ["Front"], ["Top"], ["View", "View > High quality"]):
         for control in controls:

@@ -344,7 +344,7 @@ SIMPLEPBR = "import simplepbr; simplepbr.init(msaa_samples=0)"
     ],
 )
 def test_the_node_and_the_follow_camera_work_in_a_host_and_leave_it_as_it_was(config, setup, on_screen, request):
-    environment = os.environ | {"DISPLAY": request.getfixturevalue("screen") if on_screen else ""}
+    environment = os.environ | ({"DISPLAY": request.getfixturevalue("screen")} if on_screen else {})
     done = subprocess.run([sys.executable, "-c", HOST, config, setup], env=environment, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
     assert not [line for line in done.stderr.splitlines() if "gsg" in line or "egldisplay(error)" in line]

@@ -57,6 +57,7 @@ def hidden_surface() -> p3d.GraphicsOutput:
     if not surface or not surface.is_valid():
         raise no_gl("it would not start")
     check_gl(surface.get_gsg())
+    surface.set_active(False)  # Nothing is drawn on it, and on NVIDIA's EGL even an empty frame there is a GL error.
     return surface
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from oe.blueprint.sketch import KERATIN, Role, Shape, Skinning
 from oe.body.components import BONES, CONES, FITTINGS, LOBES
-from oe.core.arrays import Array
+from oe.core.arrays import Array, Table
 from oe.core.world import World
 from oe.geometry.frames import unit
 from oe.geometry.mesh import VERTEX, Mesh
@@ -29,6 +29,15 @@ class Viewpoint(NamedTuple):
     tangent: float  # of half the view's height
 
 
+class LaidPlates(NamedTuple):
+    """The plates that are not buried, in the rest pose. They last while the counts stay the same."""
+
+    counts: Array
+    plates: Table  # one VERTEX each
+    bones: Array
+    radii: Array
+
+
 @cache
 def _sphere(around: int, along: int) -> Array:
     tilt = (np.arange(along)[:, None] + 0.5) / along * np.pi
@@ -48,6 +57,7 @@ class Plating:
         self._colours = np.full((len(self._parts), 3), np.nan)
         for shell in world[FITTINGS][is_plated(world) & ~world[FITTINGS]["coated"]]:
             self._colours[self._parts == shell["part"]] = shell["colour"]
+        self._laid: LaidPlates | None = None
 
     def counts(self, rotations: Array, shifts: Array, view: Viewpoint) -> Array:
         """(n, 2): the number of plates round and along each ellipsoid, a power of two set by its size on screen."""
@@ -58,41 +68,56 @@ class Plating:
         return counts
 
     def plates(self, rotations: Array, shifts: Array, view: Viewpoint) -> Mesh:
-        counts, rest = self.counts(rotations, shifts, view), self._body
-        owners = np.repeat(np.arange(len(counts)), counts.prod(1))
-        local = np.vstack([_sphere(around, along) for around, along in counts.tolist()])[..., None]
-        inverse, halves = np.linalg.inv(rest.axes), np.linalg.norm(rest.axes, axis=1)
-        homes = rest.centres[owners] + (rest.axes[owners] @ local)[..., 0]
-        normals, bones = unit((inverse.transpose(0, 2, 1)[owners] @ local)[..., 0]), self._carriers[owners]
-        points, facing = (np.einsum("nij,nj->ni", rotations[bones], vectors) for vectors in (homes, normals))
-        towards = view.eye - points - shifts[bones]
-        cosines = (unit(towards) * facing).sum(1)
-        kept = cosines > FACING_AWAY
-        for other in (np.maximum(owners - 1, 0), np.minimum(owners + 1, len(counts) - 1)):
-            depths = (np.einsum("nij,nj->ni", inverse[other], homes - rest.centres[other]) ** 2).sum(1)
-            kept &= depths > BURIED
-
-        owners, plates = owners[kept], np.zeros(kept.sum(), VERTEX)
-        plates["vertex"] = homes[kept]
-        plates["normal"] = normals[kept]
-        plates["bones"][:, 0] = bones[kept]
-        plates["weights"][:, 0] = 1
-        paint_coat(plates, self._bones)
-        own, black, centres = ~np.isnan(self._colours[owners, 0]), cosines[kept] < EDGE_ON, view.eye - towards[kept]
-        plates["paint"][own, :3] = self._colours[owners[own]]
-        plates["trim"][:, 1], plates["mark"][:, 0] = np.where(black, BLACK, own), self._parts[owners]
-        plates["normal"], plates["bones"][:, 0] = facing[kept], self._still
-        steps = np.column_stack([2 * np.pi * halves[:, ::2].max(1), np.pi * halves[:, 1]]) / counts
-        radii = np.minimum(0.62 * steps.max(1), 0.8 * halves.min(1))[owners]
+        counts = self.counts(rotations, shifts, view)
+        if self._laid is None or not np.array_equal(counts, self._laid.counts):
+            self._laid = self._lay(counts)
+        _, plates, bones, radii = self._laid
+        turns = rotations.astype(np.float32).take(bones, axis=0)
+        points, facing = (np.einsum("nij,nj->ni", turns, plates[name]) for name in ("vertex", "normal"))
+        points += shifts.take(bones, axis=0)
+        towards = unit(view.eye - points)
+        cosines = np.einsum("ni,ni->n", towards, facing)
+        kept = np.flatnonzero(cosines > FACING_AWAY)
+        plates, centres, facing, towards, cosines, radii = (
+            column.take(kept, axis=0) for column in (plates, points, facing, towards, cosines, radii)
+        )
+        black = cosines < EDGE_ON
+        plates["normal"], plates["trim"][black, 1] = facing, BLACK
         # A plate is sunk by its own radius, so that the body is no fatter for them. A black one lies behind the rest.
-        centres -= facing[kept] * radii[:, None] * (1 - np.abs(cosines[kept, None])) ** 2
-        centres -= unit(towards[kept]) * (1.5 * radii * black)[:, None]
+        centres -= facing * (radii * (1 - np.abs(cosines)) ** 2)[:, None]
+        centres -= towards * (1.5 * radii * black)[:, None]
         radii = radii + black * OUTLINE * self._pitches(centres, view)
-        block = np.repeat(plates, 4).reshape(-1, 4)
-        block["vertex"] = centres[:, None] + radii[:, None, None] * (CORNERS @ view.frame[:, ::2].T)
-        block["lift"] = block["vertex"] - homes[kept, None]
+        block = plates.take(np.arange(4 * len(plates)).reshape(-1, 4) // 4)
+        block["vertex"] = corners = centres[:, None] + radii[:, None, None] * (CORNERS @ view.frame[:, ::2].T)
+        block["lift"] = corners - plates["vertex"][:, None]
         block["mark"][..., 1], block["paint"][..., 3] = CORNERS.T
         return Mesh(block.ravel(), (np.array((0, 1, 2, 0, 2, 3)) + np.arange(0, block.size, 4)[:, None]).reshape(-1, 3))
+
+    def _lay(self, counts: Array) -> LaidPlates:
+        rest, owners = self._body, np.repeat(np.arange(len(counts)), counts.prod(1))
+        inverse, halves = np.linalg.inv(rest.axes), np.linalg.norm(rest.axes, axis=1)
+        spheres = [_sphere(around, along) for around, along in counts.tolist()]
+        homes = [
+            centre + sphere @ axes.T for sphere, centre, axes in zip(spheres, rest.centres, rest.axes, strict=True)
+        ]
+        normals = [sphere @ own for sphere, own in zip(spheres, inverse, strict=True)]
+        shows = []
+        for k, points in enumerate(homes):
+            neighbours = (max(k - 1, 0), min(k + 1, len(homes) - 1))
+            depths = [(((points - rest.centres[other]) @ inverse[other].T) ** 2).sum(1) for other in neighbours]
+            shows.append(np.minimum(*depths) > BURIED)
+
+        kept = np.concatenate(shows)
+        owners, plates = owners[kept], np.zeros(kept.sum(), VERTEX)
+        plates["vertex"], plates["normal"] = np.vstack(homes)[kept], unit(np.vstack(normals)[kept])
+        plates["bones"][:, 0], plates["weights"][:, 0] = self._carriers[owners], 1
+        paint_coat(plates, self._bones)
+        own = ~np.isnan(self._colours[owners, 0])
+        plates["paint"][own, :3] = self._colours[owners[own]]
+        plates["trim"][:, 1], plates["mark"][:, 0], plates["bones"][:, 0] = own, self._parts[owners], self._still
+        steps = np.column_stack([2 * np.pi * halves[:, ::2].max(1), np.pi * halves[:, 1]]) / counts
+        radii = np.minimum(0.62 * steps.max(1), 0.8 * halves.min(1))
+        return LaidPlates(counts, plates, self._carriers[owners], radii[owners])
 
     @staticmethod
     def _pitches(points: Array, view: Viewpoint) -> Array:
