@@ -111,7 +111,7 @@ def arena(player: Player) -> EachFrame:
         Match(((starter("raptor"), "Contender"), (starter("strider"), "Contender")), "push")
     )
     player.arrive(ArenaScene)
-    player.click("Start")
+    player.press("p")
     return None
 
 
@@ -119,8 +119,8 @@ def wildlife(player: Player) -> EachFrame:
     drive(player, "raptor", "Meadow")
     exploration = player.app.scene.exploration
     player.release("w")
-    player.click("Wildlife")
-    player.wait_for_workers(lambda: exploration.wildlife.sandbox)
+    exploration.wants_wildlife = True  # A click would miss in a window, where the real pointer counts.
+    player.wait_for_workers(lambda: exploration.wildlife and exploration.wildlife.sandbox)
     return None
 
 
