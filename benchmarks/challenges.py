@@ -17,7 +17,6 @@ from scenarios.challenges import IDS, champion, outcome
 
 FINER = 4  # A win that is a glitch of the solver does not survive steps this many times as short.
 LEAST_KEPT = 0.8
-LINE_SECONDS = 5000.0
 # No body can last longer than these three champions do, so evolution starts from one that fails.
 ANCESTORS = {"bull": "raptor", "hunter": "ostrich", "soar": "swan"}
 
@@ -54,13 +53,11 @@ def lines(options: argparse.Namespace) -> None:
     """A bot that spends its points on eggs and a larger gut, against one that never changes."""
     wins = 0
     for seed in options.seeds:
-        unchanging = lineages.play(lineages.unchanging, seed, LINE_SECONDS)
-        sensible = lineages.play(lineages.sensible, seed, unchanging.sandbox.time)
-        wins += unchanging.has_ended and not sensible.has_ended
-        lives = (sensible, unchanging)
+        contest = lineages.contest(seed)
+        wins += contest.is_won
         said = (
             f"{len(life.kin)} alive at {life.sandbox.time:.0f} s, generation {len(life.line.generations)}"
-            for life in lives
+            for life in contest
         )
         print("seed {}: sensible {}; unchanging {}".format(seed, *said), flush=True)
     print(f"The sensible line outlived the other in {wins} of {len(options.seeds)}")

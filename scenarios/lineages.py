@@ -1,6 +1,7 @@
 """Bots that play a lineage by instinct, and differ only in what they do with each brood's mutation points."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,6 +16,8 @@ from oe.physiology.fit import connect_organs
 from oe.sim import Keys
 from scenarios import worlds
 from scenarios.bodies import drop
+
+LONGEST_LINE = 5000  # seconds
 
 
 def unchanging(life):
@@ -39,6 +42,21 @@ def play(bot, seed, seconds, watch=bool):
         if life.has_mated:
             life.give_birth(bot(life))
     return life
+
+
+class Contest(NamedTuple):
+    sensible: Life
+    unchanging: Life
+
+    @property
+    def is_won(self):
+        return self.unchanging.has_ended and not self.sensible.has_ended
+
+
+def contest(seed):
+    """Play the unchanging line to its end, and then the sensible one for as long, from the same start."""
+    rival = play(unchanging, seed, LONGEST_LINE)
+    return Contest(play(sensible, seed, rival.sandbox.time), rival)
 
 
 def steer(life):

@@ -104,6 +104,14 @@ def test_a_steep_slope_is_not_flattened_and_the_fit_has_the_speed_in_the_middle(
     assert fit.paces == pytest.approx(np.full(GAIT_SLOPES[1:], 3.0), rel=0.01)
 
 
+def test_a_swimmers_slopes_come_from_bodies_nearer_to_its_own_than_a_walkers():
+    world, farthest = world_of(("strider", 2), ("fish", 2)), []
+    for strain in world.registry.strains.values():
+        job = world.registry.job_for(strain, Calibration(due=0))
+        farthest.append(np.abs(gait_design(strain.blueprint, job.afloat) / SPREADS).max())
+    assert farthest == pytest.approx([2, 1])
+
+
 def test_what_other_trials_say_of_a_body_corrects_its_own_and_is_saved():
     world = world_of(("strider", 2))
     tried, offsets = world.animals["adult_speeds"][0, LAND].copy(), np.zeros(GAIT_SLOPES[1:])

@@ -224,7 +224,7 @@ def test_a_player_who_follows_the_waymarks_eats_grows_up_and_mates(life):
 
 
 @pytest.mark.long
-def test_a_line_that_adapts_outlives_one_that_never_changes():
-    unchanging = lineages.play(lineages.unchanging, 21, 5000)
-    sensible = lineages.play(lineages.sensible, 21, unchanging.sandbox.time)
-    assert unchanging.has_ended and not sensible.has_ended
+def test_a_line_that_adapts_outlives_one_that_never_changes_in_four_worlds_of_five():
+    """A small shoal can starve or linger by chance, so no one seed says much."""
+    contests = [lineages.contest(seed) for seed in range(21, 26)]
+    assert sum(contest.is_won for contest in contests) >= 4

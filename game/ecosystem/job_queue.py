@@ -9,7 +9,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -83,6 +83,7 @@ Job = ProfileJob | MutationJob | StrainJob
 Answer = LocomotionProfile | Offspring | BodyType | list[BodyType] | Table | slopes.GaitFit
 Answers = dict[Job | BodyTypeJob | AnatomyJob, Answer]
 Mapper = Callable[[Callable[[ProfileJob], Array], Sequence[ProfileJob]], list[Array | None]]
+Result = TypeVar("Result")
 
 
 def profile_job_of(body: Blueprint, conditions: Conditions) -> ProfileJob:
@@ -201,15 +202,14 @@ def _do(job: Job) -> Answers:
 
 def _profile(job: ProfileJob) -> LocomotionProfile:
     if not (profile := profile_cache.recall_profile(job)):
-        profile_cache.remember_profile(job, profile := measure_profile(job))
-        gc.collect()  # Python cannot see the memory that a finished trial holds in Bullet, so many would pile up.
+        profile_cache.remember_profile(job, profile := _run_trials(measure_profile, job))
     return profile
 
 
-def _paces(job: ProfileJob) -> Array:
-    paces = measure_paces(job)
-    gc.collect()  # As in `_profile`.
-    return paces
+def _run_trials(measure: Callable[[ProfileJob], Result], job: ProfileJob) -> Result:
+    result = measure(job)
+    gc.collect()  # Python cannot see the memory that a finished trial holds in Bullet, so many would pile up.
+    return result
 
 
 def _measure_strain(job: StrainJob) -> Answers:
@@ -244,6 +244,7 @@ def _fit_gaits(job: SlopesJob, run: Mapper) -> Answers:
     bodies, label = [trial.body for trial in trials], repr(trials[0].conditions)
     if (paces := profile_cache.recall_figures(label, bodies)) is None:
         failed = np.zeros(slopes.GAIT_SLOPES[1:])
-        paces = np.array([failed if result is None else result for result in run(_paces, trials)])
+        results = run(partial(_run_trials, measure_paces), trials)
+        paces = np.array([failed if result is None else result for result in results])
         profile_cache.remember_figures(label, bodies, paces)
     return {job: slopes.fit_gaits(design, paces)}

@@ -40,21 +40,23 @@ def calibrate(registry: SpeciesRegistry, animals: Table, time: float, selection:
             registry.add_strain(_calibrated(registry, strain, strain.pending, animals))
             changed = True
         elif not strain.pending and len(members) >= FEWEST:
-            share = len(members) / np.count_nonzero((animals["species"] == strain.species) & is_alive)
-            registry.strains[strain.number] = strain.changed(pending=_needed(strain, members, share, time, selection))
+            share_of_species = len(members) / np.count_nonzero((animals["species"] == strain.species) & is_alive)
+            needed = _needed(strain, members, share_of_species, time, selection)
+            registry.strains[strain.number] = strain.changed(pending=needed)
         if pending := registry.strains[strain.number].pending:
             registry.job_queue.send(registry.job_for(strain, pending), pending.due)
     return changed
 
 
-def _needed(strain: Strain, members: Table, share: float, time: float, selection: bool) -> Calibration | None:
-    """`share` is that of its species which the members are."""
+def _needed(
+    strain: Strain, members: Table, share_of_species: float, time: float, selection: bool
+) -> Calibration | None:
     genes, mean = np.array(strain.genes), measured_part(members["genes"].mean(0))
     if not strain.gait_slopes:
         varies = np.ptp(members["genes"][:, GAIT_GENES], axis=0).any()
         ready = varies and members["generation"].mean() >= FIRST_SLOPES
         return Calibration(due=time + SLOPE_SECONDS) if ready else None
-    if share >= SLOPE_SHARE and _drift(genes, np.array(strain.slopes_at), GAIT_GENES) > SLOPE_DRIFT:
+    if share_of_species >= SLOPE_SHARE and _drift(genes, np.array(strain.slopes_at), GAIT_GENES) > SLOPE_DRIFT:
         return Calibration(due=time + SLOPE_SECONDS)
     pace_drift = np.abs(np.tensordot(np.log(mean / genes), strain.slopes[:, SPEED], 1)).max()
     if not selection or (_drift(mean, genes) <= BODY_DRIFT and pace_drift <= PACE_DRIFT):

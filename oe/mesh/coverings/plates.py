@@ -46,6 +46,11 @@ def _sphere(around: int, along: int) -> Array:
     return np.dstack(directions).reshape(-1, 3)
 
 
+def _girths(halves: Array) -> Array:
+    """(n, 2): roughly how far it is round each ellipsoid, and along it from end to end, from its half axes."""
+    return np.column_stack([2 * np.pi * halves[:, ::2].max(1), np.pi * halves[:, 1]])
+
+
 class Plating:
     def __init__(self, world: World, still_bone: int) -> None:
         flesh, self._bones, self._still = world[CONES], world[BONES], still_bone
@@ -63,8 +68,7 @@ class Plating:
         """(n, 2): the number of plates round and along each ellipsoid, a power of two set by its size on screen."""
         body = self._body.moved(rotations[self._carriers], shifts[self._carriers])
         halves, pitch = np.linalg.norm(body.axes, axis=1), self._pitches(body.centres, view)
-        girths = np.column_stack([2 * np.pi * halves[:, ::2].max(1), np.pi * halves[:, 1]])
-        counts: Array = np.clip(2 ** np.round(np.log2(girths / pitch[:, None])), FEWEST, MOST).astype(int)
+        counts: Array = np.clip(2 ** np.round(np.log2(_girths(halves) / pitch[:, None])), FEWEST, MOST).astype(int)
         return counts
 
     def plates(self, rotations: Array, shifts: Array, view: Viewpoint) -> Mesh:
@@ -87,7 +91,7 @@ class Plating:
         centres -= facing * (radii * (1 - np.abs(cosines)) ** 2)[:, None]
         centres -= towards * (1.5 * radii * black)[:, None]
         radii = radii + black * OUTLINE * self._pitches(centres, view)
-        block = plates.take(np.arange(4 * len(plates)).reshape(-1, 4) // 4)
+        block = plates.repeat(len(CORNERS)).reshape(-1, len(CORNERS))
         block["vertex"] = corners = centres[:, None] + radii[:, None, None] * (CORNERS @ view.frame[:, ::2].T)
         block["lift"] = corners - plates["vertex"][:, None]
         block["mark"][..., 1], block["paint"][..., 3] = CORNERS.T
@@ -115,8 +119,7 @@ class Plating:
         own = ~np.isnan(self._colours[owners, 0])
         plates["paint"][own, :3] = self._colours[owners[own]]
         plates["trim"][:, 1], plates["mark"][:, 0], plates["bones"][:, 0] = own, self._parts[owners], self._still
-        steps = np.column_stack([2 * np.pi * halves[:, ::2].max(1), np.pi * halves[:, 1]]) / counts
-        radii = np.minimum(0.62 * steps.max(1), 0.8 * halves.min(1))
+        radii = np.minimum(0.62 * (_girths(halves) / counts).max(1), 0.8 * halves.min(1))
         return LaidPlates(counts, plates, self._carriers[owners], radii[owners])
 
     @staticmethod
