@@ -3,21 +3,24 @@
 import numpy as np
 import pytest
 
-from game.ecosystem import heredity, rates, reports, world_file
+from game.ecosystem import heredity, rates, recipes, reports, world_file
 from game.ecosystem.evolution import calibration
 from game.ecosystem.evolution.speciation import find_split
 from game.ecosystem.evolution.traits import TRAIT_KEYS
 from game.ecosystem.genes import inheritance
 from game.ecosystem.genes.expression import express, working_genes
 from game.ecosystem.genes.genome import ANIMAL_GENOME, GENES, PLANT_GENES, SPREADS, genes_with
+from game.ecosystem.job_queue import profile_job_of
 from game.ecosystem.slopes import GAIT_SLOPES, SPEED, fit_gaits, gait_design
 from game.ecosystem.species import Calibration
 from oe.blueprint.formats import creature_file
 from oe.body.grow import grow
 from oe.body.sizing import measures
-from oe.core.elements import LAND
+from oe.core.elements import LAND, WATER
+from oe.habitat.conditions import EARTH
 from oe.physiology.components import VITALS
 from oe.physiology.vitals import living_body
+from oe.tasks.locomotion import measure_paces
 from scenarios import selection
 from scenarios.bodies import CATALOGUE
 from scenarios.worlds import MEADOW, empty_world, job_queue, world_of
@@ -110,6 +113,14 @@ def test_a_swimmers_slopes_come_from_bodies_nearer_to_its_own_than_a_walkers():
         job = world.registry.job_for(strain, Calibration(due=0))
         farthest.append(np.abs(gait_design(strain.blueprint, job.afloat) / SPREADS).max())
     assert farthest == pytest.approx([2, 1])
+
+
+@pytest.mark.long
+def test_a_paddler_whose_legs_shrink_goes_on_swimming_by_its_flippers():
+    paddler = recipes.blueprint_of(recipes.experiment("shore").releases[0])
+    bodies = [express(paddler, genes_with(fins=1.4, legs=legs)) for legs in (1, 0.7)]
+    usual, squat = (measure_paces(profile_job_of(body, EARTH))[SPEED, WATER, 0] for body in bodies)
+    assert squat > usual > 1
 
 
 def test_what_other_trials_say_of_a_body_corrects_its_own_and_is_saved():

@@ -54,11 +54,16 @@ def has_flippers(world: World) -> bool:
 
 
 def sculls(world: World) -> bool:
-    """Whether a body with legs swims by its tail, which is marked to propel it or is long beside its legs."""
+    """Whether a body with legs swims by its tail, which is marked to propel it or is long beside its legs.
+
+    Flippers are about twice as fast, so only a marked tail comes before them.
+    """
     if len(world[LEGS]) < 2 or _tail_share(world) < LONG_TAIL / 2:
         return False
+    if tail_motion(world).startswith("propel"):
+        return True
     short_legged = world[LEGS]["reach"].max() < SHORT_LEGS * world[BONES]["length"][: spine_count(world)].sum()
-    return tail_motion(world).startswith("propel") or bool(short_legged and _tail_share(world) > LONG_TAIL)
+    return bool(short_legged and _tail_share(world) > LONG_TAIL and not has_flippers(world))
 
 
 def kicks(world: World) -> bool:
