@@ -207,6 +207,16 @@ def test_slopes_are_measured_again_only_for_a_strain_that_is_common_in_its_speci
     assert [own.pending for own in registry.strains.values()] == [Calibration(due=calibration.SLOPE_SECONDS), None]
 
 
+def test_steep_slopes_of_a_sprint_are_measured_again_sooner():
+    world, slopes = world_of(("strider", 10)), np.zeros(GAIT_SLOPES)
+    strain = world.registry.strains[0].changed(slopes_at=tuple(genes_with(muscle=0.75).tolist()))
+    for slope, pending in ((0.4, None), (1.4, Calibration(due=calibration.SLOPE_SECONDS))):
+        slopes[GENES.index("muscle"), SPEED, LAND] = slope
+        world.registry.strains[0] = strain.changed(gait_slopes=tuple(slopes.ravel().tolist()))
+        calibration.calibrate(world.registry, world.animals, 0, selection=True)
+        assert world.registry.strains[0].pending == pending
+
+
 def test_a_colony_that_is_short_of_queens_rears_them_first():
     world = world_of(("ant", 12), forage=1)
     queen = world.animals[world.animals["caste"] == 1][0]

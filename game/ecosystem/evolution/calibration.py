@@ -11,6 +11,7 @@ from game.ecosystem.genes.genome import SIZE, SPREADS
 from game.ecosystem.slopes import GAIT_GENES, SPEED, offsets_to
 from game.ecosystem.species import Calibration, SpeciesRegistry, Strain, measured_part
 from oe.core.arrays import Array, Table
+from oe.core.elements import LAND
 
 FEWEST = 8  # A strain with fewer alive keeps the trials that it has.
 FIRST_SLOPES = 1.5  # The mean generation at which a released species' slopes are measured in Bullet.
@@ -19,6 +20,9 @@ FIRST_SLOPES = 1.5  # The mean generation at which a released species' slopes ar
 BODY_DRIFT, SLOPE_DRIFT, LENIENCE = 2.5, 6.0, 2.0
 TOLERANCES = SPREADS * np.where(GAIT_GENES & (np.arange(len(SPREADS)) != SIZE), 1, LENIENCE)
 SLOPE_SHARE = 1 / 3  # Slopes take 16 trials, so they are measured again only for this share of a species, or more.
+# They are also measured again once they have changed the logarithm of a sprint on land by this much. More muscle
+# helps a weak runner greatly and a strong one hardly at all, so steep slopes soon stop being true.
+SPRINT_DRIFT = 0.3
 PACE_DRIFT = 0.2  # The body is also tried again when the slopes say that a speed's logarithm has changed by this much.
 BODY_SECONDS, SLOPE_SECONDS = 20.0, 90.0  # of play, for the trials to run in the background
 # A trial whose speeds are this far from what the slopes foretold, as a logarithm, is most often a chance stumble. It
@@ -56,7 +60,7 @@ def _needed(
         varies = np.ptp(members["genes"][:, GAIT_GENES], axis=0).any()
         ready = varies and members["generation"].mean() >= FIRST_SLOPES
         return Calibration(due=time + SLOPE_SECONDS) if ready else None
-    if share_of_species >= SLOPE_SHARE and _drift(genes, np.array(strain.slopes_at), GAIT_GENES) > SLOPE_DRIFT:
+    if share_of_species >= SLOPE_SHARE and _has_stale_slopes(strain):
         return Calibration(due=time + SLOPE_SECONDS)
     pace_drift = np.abs(np.tensordot(np.log(mean / genes), strain.slopes[:, SPEED], 1)).max()
     if not selection or (_drift(mean, genes) <= BODY_DRIFT and pace_drift <= PACE_DRIFT):
@@ -64,6 +68,12 @@ def _needed(
     if strain.pioneer_genes and _drift(mean, np.array(strain.pioneer_genes)) < PIONEER_DRIFT:
         return Calibration(due=time + BODY_SECONDS, genes=strain.pioneer_genes)
     return Calibration(due=time + BODY_SECONDS, genes=tuple(mean.round(3).tolist()))
+
+
+def _has_stale_slopes(strain: Strain) -> bool:
+    genes, measured_at = np.array(strain.genes), np.array(strain.slopes_at)
+    sprint_drift = abs(np.log(genes / measured_at) @ strain.slopes[:, SPEED, LAND, SPRINTING])
+    return bool(sprint_drift > SPRINT_DRIFT) or _drift(genes, measured_at, GAIT_GENES) > SLOPE_DRIFT
 
 
 def _drift(genes: Array, others: Array, counted: Array | slice = np.s_[:]) -> float:
