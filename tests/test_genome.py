@@ -123,6 +123,17 @@ def test_a_paddler_whose_legs_shrink_goes_on_swimming_by_its_flippers():
     assert squat > usual > 1
 
 
+@pytest.mark.long
+def test_a_swimmers_new_trial_is_not_averaged_with_what_its_slopes_foretold():
+    world, genes = world_of(("fish", 2)), genes_with(fins=1.1)
+    world.animals["genes"], strain = genes, world.registry.strains[0]
+    world.registry.strains[0] = strain.changed(pending=Calibration(due=0, genes=tuple(genes.tolist())))
+    calibration.calibrate(world.registry, world.animals, 0, selection=True)
+    world.develop()
+    far, fresh = selection.far_paces(world.animals[0]), selection.fresh_trial(world, world.animals[0])
+    assert far[:, WATER] == pytest.approx(fresh[:, WATER], rel=1e-3)
+
+
 def test_what_other_trials_say_of_a_body_corrects_its_own_and_is_saved():
     world = world_of(("strider", 2))
     tried, offsets = world.animals["adult_speeds"][0, LAND].copy(), np.zeros(GAIT_SLOPES[1:])

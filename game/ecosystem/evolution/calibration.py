@@ -11,7 +11,7 @@ from game.ecosystem.genes.genome import SIZE, SPREADS
 from game.ecosystem.slopes import GAIT_GENES, SPEED, offsets_to
 from game.ecosystem.species import Calibration, SpeciesRegistry, Strain, measured_part
 from oe.core.arrays import Array, Table
-from oe.core.elements import LAND
+from oe.core.elements import LAND, WATER
 
 FEWEST = 8  # A strain with fewer alive keeps the trials that it has.
 FIRST_SLOPES = 1.5  # The mean generation at which a released species' slopes are measured in Bullet.
@@ -97,8 +97,10 @@ def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration,
     is_surprise = np.abs(errors).max() > SURPRISE
     if (lost_ground or is_surprise) and strain.doubts < MOST_DOUBTS:
         return strain.changed(doubts=strain.doubts + 1)
-    offsets = () if is_surprise else _stored(FORETOLD_SHARE * offsets_to(foretold, found))
-    tried = strain.changed(genes=pending.genes, gait_offsets=offsets, doubts=0, pioneer_genes=())
+    offsets = FORETOLD_SHARE * offsets_to(foretold, found) * (not is_surprise)
+    if found["afloat"]:
+        offsets[:, WATER] = 0  # A swimmer's trial has little luck in it, so it is believed whole.
+    tried = strain.changed(genes=pending.genes, gait_offsets=_stored(offsets), doubts=0, pioneer_genes=())
     lost_ground = lost_ground and not _thrive_off_the_ground(registry, animals, strain.species)
     if lost_ground or errors[1] < math.log(CRIPPLED):
         _give_to_pioneers(registry, strain, tried, animals)
