@@ -84,8 +84,8 @@ def _calibrated(registry: SpeciesRegistry, strain: Strain, pending: Calibration,
     job, strain = registry.job_for(strain, pending), strain.changed(pending=None)
     if not pending.genes:
         fit = registry.job_queue.gait_fit(job)
-        offsets = _stored(offsets_to(fit.paces, registry.castes(strain.number)[0].row[0]))
-        return strain.changed(gait_slopes=_stored(fit.slopes), slopes_at=strain.genes, gait_offsets=offsets)
+        offsets = offsets_to(fit.paces, registry.castes(strain.number)[0].row[0])
+        return strain.changed(gait_slopes=_stored(fit.slopes), slopes_at=strain.genes, gait_offsets=_stored(offsets))
     if not (body_types := registry.job_queue.body_types(job)):
         return strain
     adult = adults_of(registry, registry.rows_of(strain.number)[:1], np.array([pending.genes]))[0]
